@@ -13,8 +13,9 @@ from joinwright.text.align import Side, Workspace, align, side_of, workspace
 from joinwright.text.conflicts import conflicts
 from joinwright.text.corpus import Corpus
 from joinwright.text.distance import LONGEST, compare
-from joinwright.text.kernels import Array, in_chunks, kernel
+from joinwright.text.kernels import Array, kernel
 from joinwright.text.tokens import FILLER, GENERIC
+from joinwright.threads import in_chunks
 
 #: `NEAR_MISS` is alike but for a digit or the like. `MISSING` is no evidence either way.
 EQUAL, CLOSE, ALIKE, NEAR_MISS, PARTLY, DIFFERENT, MISSING = range(7)

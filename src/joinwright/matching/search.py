@@ -10,7 +10,8 @@ from joinwright.matching import network, rivalry, shortlist
 from joinwright.matching.ranking import Ranking
 from joinwright.matching.scorer import Scorer
 from joinwright.methods.problem import Leads, Method, Problem
-from joinwright.text.kernels import Array, in_chunks
+from joinwright.text.kernels import Array
+from joinwright.threads import in_chunks
 
 #: An action is one of these, or the position of a method in `Search.methods`.
 ACCEPT, GIVE_UP = -1, -2

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from joinwright.text.kernels import Array, in_chunks, kernel, offsets
+from joinwright.text.kernels import Array, kernel, offsets
+from joinwright.threads import in_chunks
 
 # Past the runner-up, a document with less of the best one's score is not worth returning.
 _FAR_BEHIND = 0.4

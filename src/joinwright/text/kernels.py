@@ -1,20 +1,16 @@
-"""Compiling loops, and running them on every core."""
+"""Compiling loops."""
 
-import os
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from collections.abc import Callable
+from typing import Any
 
 import numba
 import numpy as np
-import polars as pl
 from numba.core import event
 from numpy.typing import NDArray
 
 from joinwright import progress
 
 Array = NDArray[Any]
-T = TypeVar("T")
 
 
 class _CompileNotice(event.Listener):
@@ -54,20 +50,6 @@ def kernel(function: Callable[..., Any]) -> Any:
 def inlined(function: Callable[..., Any]) -> Any:
     """Compile into the calling kernel, which is the only way to hand it part of an array."""
     return numba.njit(inline="always")(function)
-
-
-def in_chunks(work: Callable[[slice], T], count: int, size: int) -> Iterator[T]:
-    """Run `work` over `range(count)` in slices, on as many threads as Polars uses, in order."""
-    parts = [slice(start, min(start + size, count)) for start in range(0, count, size)]
-    threads = min(len(parts), pl.thread_pool_size(), os.cpu_count() or 1)
-    if threads <= 1:
-        yield from map(work, parts)
-        return
-    pool = ThreadPoolExecutor(threads)
-    try:
-        yield from pool.map(work, parts)
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def offsets(sizes: Array) -> Array:

@@ -12,13 +12,17 @@ from joinwright.matching.options import NAMES, Options
 from joinwright.matching.remembered import remembered
 from joinwright.matching.sides import Side
 from joinwright.tables.frames import frame_like, to_series
+from joinwright.threads import threaded
 from joinwright.verbs.replay import replaying
 
 MOST_CANDIDATES = 100
 
 
+@threaded
 @replaying(NAMES)
-def candidates(values: Any, targets: Any, *, n: int = 5, **options: Any) -> Any:
+def candidates(
+    values: Any, targets: Any, *, n: int = 5, threads: int | None = None, **options: Any
+) -> Any:
     """List up to `n` targets for each value, best first. Takes the options of `match`.
 
     The columns are `value`, `target`, `rank` (from 1), `confidence` and `method`. Values keep

@@ -10,6 +10,7 @@ from joinwright.columns.options import Options
 from joinwright.columns.sheet import read_sheet
 from joinwright.tables.frames import as_text, frame_like
 from joinwright.tables.whole import as_table, column_names, read_column
+from joinwright.threads import threaded
 
 _SCHEMA = pl.Schema(
     {
@@ -23,6 +24,7 @@ _SCHEMA = pl.Schema(
 )
 
 
+@threaded
 def check(
     table: Any,
     column: Hashable | None = None,
@@ -31,6 +33,7 @@ def check(
     min_confidence: float = 0.5,
     day_first: bool | None = None,
     decimal: str | None = None,
+    threads: int | None = None,
 ) -> Any:
     """One row per suspect cell, in the table's order, as a table of the kind that came in.
 

@@ -14,10 +14,12 @@ from joinwright.errors import InvalidInput
 from joinwright.progress import note
 from joinwright.tables.columns import fitting_names
 from joinwright.tables.whole import as_table, column_names, with_columns
+from joinwright.threads import threaded
 from joinwright.verbs.replay import replaying
 from joinwright.verbs.replay_fill import cells_by_recipe
 
 
+@threaded
 @replaying()
 def fill(
     table: Any,
@@ -30,6 +32,7 @@ def fill(
     day_first: bool | None = None,
     decimal: str | None = None,
     recipe: Any = None,
+    threads: int | None = None,
 ) -> Any:
     """The table with the empty cells of `column` filled, and no other cell changed.
 

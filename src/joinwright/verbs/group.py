@@ -11,11 +11,13 @@ from joinwright.matching.distinct import distinct
 from joinwright.matching.grouping import gather
 from joinwright.matching.options import Options
 from joinwright.tables.frames import frame_like, to_series
+from joinwright.threads import threaded
 
 _OPTIONS = ("min_confidence", "methods", "aliases", "semantic", "day_first", "decimal")
 
 
-def group(values: Any, **options: Any) -> Any:
+@threaded
+def group(values: Any, *, threads: int | None = None, **options: Any) -> Any:
     """One row for each value, in order: `value`, `group`, `canonical` and `confidence`.
 
     A group's canonical spelling is its commonest and, of equals, its cleanest. Every member

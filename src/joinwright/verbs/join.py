@@ -17,12 +17,14 @@ from joinwright.matching.remembered import remembered
 from joinwright.matching.sides import Side
 from joinwright.tables.whole import as_table, assemble, read_column
 from joinwright.text.kernels import Array
+from joinwright.threads import threaded
 from joinwright.verbs.replay import replaying
 
 HOWS = ("left", "inner", "full", "anti")
 _SIDES = ("the left table", "the right table")
 
 
+@threaded
 @replaying(NAMES)
 def join(
     left: Any,
@@ -35,6 +37,7 @@ def join(
     how: str = "left",
     suffix: str = "_right",
     prefix: str = "match_",
+    threads: int | None = None,
     **options: Any,
 ) -> Any:
     """Join two tables on keys that need not be equal. Takes the options of `match`.

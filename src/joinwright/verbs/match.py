@@ -12,9 +12,11 @@ from joinwright.matching.options import MIN_CONFIDENCE, Options
 from joinwright.matching.remembered import remembered
 from joinwright.matching.sides import Side
 from joinwright.tables.frames import frame_like, to_series
+from joinwright.threads import threaded
 from joinwright.verbs.replay import replaying
 
 
+@threaded
 @replaying()
 def match(
     values: Any,
@@ -34,6 +36,7 @@ def match(
     aliases: Any = None,
     edit_bounds: tuple[int, int] | None = None,
     recipe: Any = None,
+    threads: int | None = None,
 ) -> Any:
     """Find the target that each value stands for.
 

@@ -15,6 +15,7 @@ from joinwright.recipe.outputs import corrected
 from joinwright.rules import Rule
 from joinwright.rules.rows import read_examples, to_frame
 from joinwright.tables.frames import frame_like
+from joinwright.threads import threaded
 from joinwright.transformer import (
     Example,
     Predictor,
@@ -47,6 +48,7 @@ class _Task:
         return [(text, output) for row, output in self.examples if (text := one_text(row))]
 
 
+@threaded
 @replaying()
 def transform(
     values: Any,
@@ -60,6 +62,7 @@ def transform(
     context_size: int = 2,
     trials: int = 5,
     recipe: Any = None,
+    threads: int | None = None,
 ) -> Any:
     """One row per value, in order: `value` as text, `output`, `confidence` and `method`.
 
