@@ -26,7 +26,15 @@ def run_polars(rule, names, rows):
     return frame.select(rule.to_polars(*names)).to_series().to_list()
 
 
-@pytest.fixture(scope="module", params=["polars", "duckdb", "postgres"])
+def run_spark(spark, rule, names, rows):
+    frame = pl.DataFrame(rows, schema=dict.fromkeys(names, pl.String), orient="row")
+    outputs = spark.createDataFrame(frame.to_arrow()).selectExpr(
+        rule.to_sql(*names, dialect="spark")
+    )
+    return [output for (output,) in outputs.collect()]
+
+
+@pytest.fixture(scope="module", params=["polars", "duckdb", "postgres", "spark"])
 def engine(request):
     """A function from a rule, column names and rows to the outputs that the engine computes."""
     if request.param == "polars":
@@ -34,6 +42,9 @@ def engine(request):
     elif request.param == "duckdb":
         with duckdb.connect() as connection:
             yield lambda *arguments: run_sql(connection, "duckdb", "?", *arguments)
+    elif request.param == "spark":
+        spark = request.getfixturevalue("spark")
+        yield lambda *arguments: run_spark(spark, *arguments)
     else:
         address = os.environ.get("JOINWRIGHT_TEST_POSTGRES")
         if not address:

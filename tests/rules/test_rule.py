@@ -50,7 +50,7 @@ def test_confidence_falls_for_strange_values_and_with_fewer_examples():
 
 
 @pytest.mark.parametrize("name", ['a"; DROP TABLE inputs; --', "^a.*$", "*", "it's \\", "jw1", "m"])
-@pytest.mark.parametrize("text", ["'); -- ", " \\1$1\\ ", ' "[.*]" ', " {0}% "])
+@pytest.mark.parametrize("text", ["'); -- ", " \\1$1\\ ", ' "[.*]" ', " {0}% ", " ${env:HOME} "])
 def test_quotes_and_regex_characters_stay_text(engine, name, text):
     rule = jw.learn([(f"ab{text}cd", f"CD{text}ab"), (f"x{text}yz", f"YZ{text}x")])
     assert engine(rule, [name], [(f"pq{text}r",), (None,)]) == [f"R{text}pq", None]

@@ -16,7 +16,9 @@ DIALECTS = ("duckdb", "postgres", "spark")
 _FUNCTIONS = {
     "text": ("CAST({0} AS VARCHAR)", "CAST({0} AS TEXT)", "CAST({0} AS STRING)"),
     "float": ("CAST({0} AS DOUBLE)", "CAST({0} AS FLOAT8)", "CAST({0} AS DOUBLE)"),
-    "floor": ("floor({0})", "floor({0})", "CAST(floor({0}) AS DOUBLE)"),
+    # Spark's own floor gives a BIGINT, which a large number overflows.
+    "floor": ("floor({0})",) * 2
+    + ("transform(array({0}), x -> rint(x) - IF(rint(x) > x, 1, 0))[0]",),
     "trim": ("trim({0}, {1})", "btrim({0}, {1})", "btrim({0}, {1})"),
     "extract": (
         "regexp_extract({0}, {1}, {2})",
@@ -72,6 +74,10 @@ def to_sql(program: Node, columns: Sequence[str], dialect: str) -> str:
     dialect = {"postgresql": "postgres"}.get(dialect, dialect)
     if dialect not in DIALECTS:
         raise InvalidInput(f"Unknown SQL dialect {dialect!r}. Use one of: {', '.join(DIALECTS)}.")
+    if dialect == "spark" and any("${" in column for column in columns):
+        raise UnsupportedRule(
+            "Spark takes ${ in a column's name for a variable. Rename the column."
+        )
     prefix = "jw"
     while any(column.lower().startswith(prefix) for column in columns):
         prefix += "_"
@@ -168,7 +174,9 @@ class SqlWriter:
         # With E'', PostgreSQL reads a backslash the same whatever its settings.
         if self._dialect == "postgres" and "\\" in text:
             return "E" + exp.Literal.string(text.replace("\\", "\\\\")).sql("postgres")
-        return exp.Literal.string(text).sql(self._dialect)
+        literal = exp.Literal.string(text).sql(self._dialect)
+        # Spark replaces ${name} by a setting or an environment variable, even within quotes.
+        return literal.replace("${", r"$\u007b") if self._dialect == "spark" else literal
 
     def number(self, value: float) -> str:
         return self.call("float", f"'{float(value)!r}'")
