@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
+from math import prod
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -12,10 +14,10 @@ from joinwright.rules.operators.loop import Each
 from joinwright.rules.operators.text import Cut, Slice
 from joinwright.rules.tree import Node, Row, walk
 
-_OUTLINE = ((f"{patterns.LETTERS}", "a"), (patterns.DIGITS, "9"))
-_LONGEST_OUTLINE = 200
+OUTLINE = ((f"{patterns.LETTERS}", "a"), (patterns.DIGITS, "9"))
+LONGEST_OUTLINE = 200
 _PLAIN = "a9 \t"
-_WITHIN_WORDS = "[a9](?:[-'’_.][a9]|,9)+"
+WITHIN_WORDS = "[a9](?:[-'’_.][a9]|,9)+"
 
 
 @dataclass(frozen=True)
@@ -27,14 +29,26 @@ class Evidence:
     output_shapes: tuple[str, ...] = ()
 
 
+class Doubts(NamedTuple):
+    """What speaks against each output, as columns of 0 and 1: of Polars, or of Spark."""
+
+    strange_input: Any
+    strange_output: Any
+    #: One for each rival, and one for each of `most_separators`.
+    dissents: Sequence[Any]
+    extra_fields: Sequence[Any]
+    new_mark: Any = 0
+    new_mark_between_words: Any = 0
+
+
 def outline(row: Row) -> str:
-    text = "\t".join(text or "" for text in row)[:_LONGEST_OUTLINE]
-    return reduce(lambda t, step: patterns.compiled(step[0]).sub(step[1], t), _OUTLINE, text)
+    text = "\t".join(text or "" for text in row)[:LONGEST_OUTLINE]
+    return reduce(lambda t, step: patterns.compiled(step[0]).sub(step[1], t), OUTLINE, text)
 
 
 def _outlines(frame: pl.DataFrame) -> pl.Series:
-    text = pl.concat_str(pl.all().fill_null(""), separator="\t").str.head(_LONGEST_OUTLINE)
-    for pattern, mark in _OUTLINE:
+    text = pl.concat_str(pl.all().fill_null(""), separator="\t").str.head(LONGEST_OUTLINE)
+    for pattern, mark in OUTLINE:
         text = text.str.replace_all(patterns.spelled_out(pattern), mark)
     return frame.select(text).to_series()
 
@@ -43,31 +57,37 @@ def _is_strange(outlines: pl.Series, known: tuple[str, ...]) -> pl.Series:
     return ~outlines.is_in(pl.Series(known, dtype=pl.String).implode())
 
 
-def _for_new_marks(program: Node, outlines: pl.Series, known: tuple[str, ...]) -> pl.Series | float:
-    """Punctuation that no example has may move the parts that a program cuts: "Smith, John"."""
+def new_marks(program: Node, known: tuple[str, ...]) -> str | None:
+    """A pattern for punctuation that no example has, if that may move the parts that are cut."""
     seen = Counter(mark for shape in known for mark in set(shape) - set(_PLAIN))
     # In free text, where every other example brings a new mark, one more says nothing.
     is_free_text = len(known) > 4 and 1 in seen.values()
     if is_free_text or not any(isinstance(node, Cut | Slice | Each) for node in walk(program)):
-        return 1.0
-    new = "[^" + "".join(f"\\x{{{ord(mark):x}}}" for mark in (*_PLAIN, *seen)) + "]"
-    between_words = outlines.str.replace_all(_WITHIN_WORDS, "a").str.contains(new)
-    return 1 - 0.24 * outlines.str.contains(new) - 0.11 * between_words
+        return None
+    return "[^" + "".join(f"\\x{{{ord(mark):x}}}" for mark in (*_PLAIN, *seen)) + "]"
 
 
-def _for_extra_fields(
-    program: Node, outlines: pl.Series, known: tuple[str, ...]
-) -> pl.Series | float:
+def most_separators(program: Node, known: tuple[str, ...]) -> dict[str, int]:
     """With one comma more than any example has, the second field may be something else."""
     cuts = {node for node in walk(program) if isinstance(node, Cut) and node.keep != "match"}
     uses = Counter(cut.pattern for cut in cuts)
     counted = {cut.pattern for cut in cuts if cut.index not in (0, -1) or uses[cut.pattern] > 1}
-    factor: pl.Series | float = 1.0
-    for mark in sorted(filter(None, map(patterns.literal_of, counted))):
-        if not any(map(str.isalnum, mark)) and known:
-            most = max(shape.count(mark) for shape in known)
-            factor = factor * (1 - 0.24 * (outlines.str.count_matches(mark, literal=True) > most))
-    return factor
+    return {
+        mark: max(shape.count(mark) for shape in known)
+        for mark in sorted(filter(None, map(patterns.literal_of, counted)))
+        if known and not any(map(str.isalnum, mark))
+    }
+
+
+def chance(evidence: Evidence, support: int, example_count: int, doubts: Doubts) -> Any:
+    """The rule's record on its examples, less doubt for strange values and dissenting rivals."""
+    record = (support + 0.75 + 0.2 * (example_count - support)) / (example_count + 1)
+    rivals = zip(evidence.rivals, doubts.dissents, strict=True)
+    dissent = sum((dissents * odds for (odds, _), dissents in rivals), 0.0 * doubts.strange_input)
+    usual = record * (1 - 0.1 * doubts.strange_input) * (1 - 0.2 * doubts.strange_output)
+    fields = prod(1 - 0.24 * extra for extra in doubts.extra_fields)
+    marks = 1 - 0.24 * doubts.new_mark - 0.11 * doubts.new_mark_between_words
+    return usual / (1 + 0.5 * dissent) * fields * marks
 
 
 def estimate(
@@ -79,15 +99,20 @@ def estimate(
     outputs: pl.Series,
     rivals: Sequence[pl.Series],
 ) -> pl.Series:
-    """The rule's record on its examples, less doubt for strange values and dissenting rivals."""
-    record = (support + 0.75 + 0.2 * (example_count - support)) / (example_count + 1)
-    outlines = _outlines(inputs)
-    strange_input = _is_strange(outlines, evidence.input_shapes)
-    strange_output = _is_strange(_outlines(outputs.to_frame()), evidence.output_shapes)
-    dissent = pl.repeat(0.0, inputs.height, eager=True)
-    for (odds, _), theirs in zip(evidence.rivals, rivals, strict=True):
-        dissent += (theirs != outputs).fill_null(False).cast(pl.Float64) * odds
-    chance = record * (1 - 0.1 * strange_input) * (1 - 0.2 * strange_output) / (1 + 0.5 * dissent)
-    chance *= _for_extra_fields(program, outlines, evidence.input_shapes)
-    chance *= _for_new_marks(program, outlines, evidence.input_shapes)
-    return chance.cast(pl.Float64).set(outputs.is_null(), None).alias("confidence")
+    outlines, known = _outlines(inputs), evidence.input_shapes
+    doubts = Doubts(
+        _is_strange(outlines, known),
+        _is_strange(_outlines(outputs.to_frame()), evidence.output_shapes),
+        [(theirs != outputs).fill_null(False).cast(pl.Float64) for theirs in rivals],
+        [
+            outlines.str.count_matches(mark, literal=True) > most
+            for mark, most in most_separators(program, known).items()
+        ],
+    )
+    if new := new_marks(program, known):
+        doubts = doubts._replace(
+            new_mark=outlines.str.contains(new),
+            new_mark_between_words=outlines.str.replace_all(WITHIN_WORDS, "a").str.contains(new),
+        )
+    found = chance(evidence, support, example_count, doubts)
+    return found.cast(pl.Float64).set(outputs.is_null(), None).alias("confidence")
