@@ -19,7 +19,7 @@ from joinwright.errors import NoRuleFound
 from joinwright.progress import note, step
 
 # A second answer this close in confidence to the best one cancels it.
-_MARGIN = 0.15
+MARGIN = 0.15
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def _agreed(proposed: pl.DataFrame, options: Options) -> pl.DataFrame:
     """For each row the best answer, unless it is too unsure or another comes close."""
     confidence, expected = pl.col("confidence"), pl.col("expected")
     answers = proposed.select("row", expected, confidence)
-    close = answers.filter(confidence > confidence.max().over("row") - _MARGIN)
+    close = answers.filter(confidence > confidence.max().over("row") - MARGIN)
     return (
         close.group_by("row")
         .agg(expected.min(), confidence.max(), last=expected.max())

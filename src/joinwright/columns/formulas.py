@@ -14,6 +14,12 @@ from joinwright.rules import Rule
 FEWEST_ROWS = 3
 TRIED_ROWS = 2_000
 LONGEST = 500
+#: Patterns that Polars and Spark read alike.
+OUTLINE = (
+    (r"[0-9]+(?:[.,][0-9]+)*", "9"),
+    (r"\p{L}*[\p{L}&&[^\x00-\x7f]]\p{L}*", "é"),
+    ("[A-Za-z]+", "a"),
+)
 _LONG_RECORD = 30
 
 
@@ -99,24 +105,33 @@ class Formula:
         for other in self.second_opinions:
             theirs = other.outputs(answers["row"].to_numpy())
             answers = answers.filter((theirs == answers["output"]).fill_null(True))
-        if self._foreign_marks:
-            answers = answers.filter(~pl.col("output").str.contains(self._foreign_marks))
+        if self.foreign_marks:
+            answers = answers.filter(~pl.col("output").str.contains(self.foreign_marks))
         if self.tried["numbered"].any():
             taken = self.target.encode(answers["output"]) != BLANK
             answers = answers.filter(~pl.Series(taken) & answers["output"].is_unique())
         rows = answers["row"].to_numpy()
         if not len(rows):
             return answers.with_columns(confidence=0.0)
-        record = self._record(self.tried.drop_nulls("output"), rows)
+        least, weight = self.standing(self._record(self.tried.drop_nulls("output"), rows))
+        confidence = self.rule.confidences(self.inputs(rows))
+        return answers.with_columns(confidence=pl.max_horizontal(confidence, least) * weight)
+
+    def standing(self, record: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
+        """For each record of a kind of row: the least confidence, and a factor for the whole."""
         # A stray mistake among the examples is forgiven; a kind of row that keeps failing is not.
         on_its_kind = ((record["right"] + 1) / (record["tried"] + 1) / 0.85).clip(0, 1)
         if self._is_copy:
             on_its_kind *= max(0, 1 - 5 * max(self.wrong - 1, 0) / (self.right + 1))
-        confidence = self.rule.confidences(self.inputs(rows))
         # A long record outweighs the learner's doubts, and 108 is no stranger among 2.2 and 9.75.
         is_proven = (record["tried"] >= _LONG_RECORD) | (not self.target.is_text)
-        proven = is_proven * record["right"] / (record["tried"] + 2)
-        return answers.with_columns(confidence=pl.max_horizontal(confidence, proven) * on_its_kind)
+        return is_proven * record["right"] / (record["tried"] + 2), on_its_kind
+
+    def kinds(self, tried: pl.DataFrame) -> pl.DataFrame:
+        """For each `kind` of input, how many rows were `tried` and how many `right`."""
+        return tried.group_by(kind=_outlines(self.inputs(tried["row"].to_numpy()))).agg(
+            pl.col("right").sum(), tried=pl.len()
+        )
 
     def _trial(self, rows: Array) -> pl.DataFrame:
         values, outputs = self.target.text(rows), self.outputs(rows)
@@ -138,15 +153,12 @@ class Formula:
 
     def _record(self, tried: pl.DataFrame, rows: Array) -> pl.DataFrame:
         """For each of `rows`, how the rule did on the tried rows whose inputs look the same."""
-        tried = tried if len(rows) else tried.clear()
-        kinds = tried.group_by(kind=_outlines(self.inputs(tried["row"].to_numpy()))).agg(
-            pl.col("right").sum(), tried=pl.len()
-        )
+        kinds = self.kinds(tried if len(rows) else tried.clear())
         wanted = _outlines(self.inputs(rows)).to_frame("kind")
         return wanted.join(kinds, on="kind", how="left", maintain_order="left").fill_null(0)
 
     @cached_property
-    def _foreign_marks(self) -> str | None:
+    def foreign_marks(self) -> str | None:
         """Among logins or addresses, a pattern for the marks that none of them has.
 
         No example then says what becomes of an accent or a hyphen, and it may well be dropped.
@@ -181,10 +193,10 @@ def side_by_side(sources: tuple[Column, ...], rows: Array) -> pl.DataFrame:
 
 def _outlines(inputs: pl.DataFrame) -> pl.Series:
     """Each row's outline, in which accents, apostrophes and extra words show."""
-    joined = pl.concat_str(pl.all().fill_null(""), separator="\t").str.head(LONGEST)
-    outline = joined.str.replace_all(r"[0-9]+(?:[.,][0-9]+)*", "9")
-    outline = outline.str.replace_all(r"\p{L}*[\p{L}--\p{ASCII}]\p{L}*", "é")
-    return inputs.select(outline.str.replace_all("[A-Za-z]+", "a")).to_series()
+    outline = pl.concat_str(pl.all().fill_null(""), separator="\t").str.head(LONGEST)
+    for pattern, mark in OUTLINE:
+        outline = outline.str.replace_all(pattern, mark)
+    return inputs.select(outline).to_series()
 
 
 def _letters(texts: pl.Series) -> pl.Series:

@@ -22,26 +22,38 @@ def cells_by_recipe(
     recipe: Recipe, sheet: Sheet, target: Column, using: Any, options: Options, model: Any
 ) -> pl.DataFrame:
     """The `row` and `expected` of each cell to fill. A recipe with no rule keeps the one found."""
-    names = [column.name for column in sheet.columns]
-    sources, kept = _names(using), _names(recipe.options.get("using"))
-    # The rule reads its columns in the order in which it learned them.
-    sources = kept if sorted(sources) == sorted(kept) else sources
-    read = tuple(sheet[find_column(names, name)] for name in sources)
-    if recipe.rule and not recipe.backwards and model in ("auto", "rules"):
-        if len(read) != recipe.rule.columns:
-            raise InvalidInput(
-                f"The recipe's rule reads {recipe.rule.columns} column(s). Name them with `using`."
-            )
-        formula = Formula(read, target, recipe.rule)
-        note(str(formula))
+    read = columns_read(recipe, sheet, using)
+    if formula := kept_formula(recipe, read, target, model):
         cells = replay(formula, options).cells
     else:
         filling = find_values(sheet, target, options, model)
         cells, found = filling.cells, filling.formula
         read = read or (found.sources if found else ())
         if found and not recipe.rule:
-            _keep(recipe, found)
+            keep_rule(recipe, found)
     return _as_decided(recipe, cells, read, target) if recipe.verdicts else cells
+
+
+def columns_read(recipe: Recipe, sheet: Sheet, using: Any) -> tuple[Column, ...]:
+    names = [column.name for column in sheet.columns]
+    sources, kept = _names(using), _names(recipe.options.get("using"))
+    # The rule reads its columns in the order in which it learned them.
+    sources = kept if sorted(sources) == sorted(kept) else sources
+    return tuple(sheet[find_column(names, name)] for name in sources)
+
+
+def kept_formula(
+    recipe: Recipe, read: tuple[Column, ...], target: Column, model: Any
+) -> Formula | None:
+    if not recipe.rule or recipe.backwards or model not in ("auto", "rules"):
+        return None
+    if len(read) != recipe.rule.columns:
+        raise InvalidInput(
+            f"The recipe's rule reads {recipe.rule.columns} column(s). Name them with `using`."
+        )
+    formula = Formula(read, target, recipe.rule)
+    note(str(formula))
+    return formula
 
 
 def _names(using: Any) -> list[str]:
@@ -49,7 +61,7 @@ def _names(using: Any) -> list[str]:
     return [str(name) for name in (using if several else [using]) if name is not None]
 
 
-def _keep(recipe: Recipe, formula: Formula) -> None:
+def keep_rule(recipe: Recipe, formula: Formula) -> None:
     rows = formula.target.empty
     if replace(formula, second_opinions=()).expect(rows).height > formula.expect(rows).height:
         note("The rule is not kept, since other rules fit the filled rows too. Fill in a few more.")
