@@ -67,7 +67,8 @@ def tally(system: System, table: yardstick.Table, suite: str) -> Counter[str]:
     start = time.process_time()
     problem = problem_of(task, llm=llm, semantic=system.semantic)
     search = Search(problem, methods, scorer.load(), thorough=system.everything)
-    ranking = search.run(selector)
+    search.run(selector)
+    ranking = search.finish()
     seconds, calls = time.process_time() - start, llm.calls if llm else 0
 
     values, targets = problem.values.texts.to_list(), [*problem.targets.texts, None]

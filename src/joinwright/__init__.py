@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from joinwright.verbs.check import check
     from joinwright.verbs.fill import fill
     from joinwright.verbs.group import group
+    from joinwright.verbs.index import Index
     from joinwright.verbs.join import join
     from joinwright.verbs.learn import learn
     from joinwright.verbs.match import match
@@ -31,6 +32,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = [
     "LLM",
+    "Index",
     "InvalidInput",
     "JoinwrightError",
     "JoinwrightWarning",
@@ -51,7 +53,13 @@ __all__ = [
 ]
 
 # Everything else in __all__ is a verb. Each loads on first use, which keeps start-up quick.
-_HOMES = {"LLM": "llm", "LLMError": "llm", "Recipe": "recipe", "Rule": "rules"}
+_HOMES = {
+    "Index": "verbs.index",
+    "LLM": "llm",
+    "LLMError": "llm",
+    "Recipe": "recipe",
+    "Rule": "rules",
+}
 
 
 def __getattr__(name: str) -> Any:

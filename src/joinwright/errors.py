@@ -1,5 +1,8 @@
 """Errors that a user can cause. Each message names the cause and the cure."""
 
+import sys
+import warnings
+
 
 class JoinwrightError(Exception):
     """The base of every error that a user can cause."""
@@ -29,3 +32,11 @@ class MissingExtra(JoinwrightError, ImportError):
 
 class JoinwrightWarning(UserWarning):
     """The work went on, but something in the input deserves a look."""
+
+
+def warn(message: str) -> None:
+    """Warn at the line of the user's program that called joinwright."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("joinwright."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, JoinwrightWarning, stacklevel=level)

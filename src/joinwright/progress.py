@@ -19,17 +19,21 @@ _listener: ContextVar[Listener] = ContextVar("listener", default=_SILENT)
 
 
 @contextmanager
-def listening(listener: Listener) -> Iterator[None]:
-    token = _listener.set(listener)
+def listening(chosen: Listener) -> Iterator[None]:
+    token = _listener.set(chosen)
     try:
         yield
     finally:
         _listener.reset(token)
 
 
+def listener() -> Listener:
+    return _listener.get()
+
+
 def step(stage: str, done: int, total: int) -> None:
-    _listener.get().step(stage, done, total)
+    listener().step(stage, done, total)
 
 
 def note(message: str) -> None:
-    _listener.get().note(message)
+    listener().note(message)

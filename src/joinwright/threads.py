@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
 from functools import wraps
 from numbers import Integral
-from typing import ParamSpec, TypeVar
+from operator import call
+from threading import Event
+from typing import Any, ParamSpec, TypeVar
 
 import polars as pl
 
@@ -17,6 +19,7 @@ S = TypeVar("S")
 T = TypeVar("T")
 
 _limit: ContextVar[int | None] = ContextVar("threads", default=None)
+_stops: ContextVar[tuple[Event, ...]] = ContextVar("stops", default=())
 
 
 def thread_count() -> int:
@@ -28,7 +31,7 @@ def threaded(verb: Callable[P, T]) -> Callable[P, T]:
     """Make a function's `threads` keyword hold for all that it calls."""
 
     @wraps(verb)
-    def call(*args: P.args, **given: P.kwargs) -> T:
+    def limited(*args: P.args, **given: P.kwargs) -> T:
         threads = given.get("threads")
         if threads is None:
             return verb(*args, **given)
@@ -38,23 +41,39 @@ def threaded(verb: Callable[P, T]) -> Callable[P, T]:
         context.run(_limit.set, int(threads))
         return context.run(verb, *args, **given)
 
-    return call
+    return limited
 
 
 def in_parallel(work: Callable[[S], T], items: Iterable[S]) -> Iterator[T]:
-    """`map` on several threads. Within `work`, no more threads are started."""
+    """`map` on several threads. Where `work` calls this too, it gets only the threads to spare.
+
+    After an error or Ctrl-C, those inner calls stop at their next item.
+    """
     items = list(items)
     threads = min(len(items), thread_count())
     if threads <= 1:
-        yield from map(work, items)
+        yield from (_unless_stopped(work, item) for item in items)
         return
-    alone = copy_context()
-    alone.run(_limit.set, 1)
+    inner, stop = copy_context(), Event()
+    inner.run(_limit.set, thread_count() // threads)
+    inner.run(_stops.set, (*_stops.get(), stop))
     pool = ThreadPoolExecutor(threads)
     try:
-        yield from pool.map(lambda item: alone.copy().run(work, item), items)
+        yield from pool.map(lambda item: inner.copy().run(_unless_stopped, work, item), items)
     finally:
+        stop.set()
         pool.shutdown(cancel_futures=True)
+
+
+def _unless_stopped(work: Callable[[S], T], item: S) -> T:
+    if any(stop.is_set() for stop in _stops.get()):
+        raise CancelledError
+    return work(item)
+
+
+def side_by_side(first: Callable[[], S], second: Callable[[], T], worth_it: bool) -> tuple[S, T]:
+    both: Any = tuple((in_parallel if worth_it else map)(call, (first, second)))
+    return both
 
 
 def in_chunks(work: Callable[[slice], T], count: int, size: int) -> Iterator[T]:

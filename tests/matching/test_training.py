@@ -23,6 +23,8 @@ def test_a_freshly_trained_scorer_prefers_the_true_target(tmp_path):
         tmp_path / "s.npz"
     )
     problem = problem_of(Task("", ["Wexcombe Brewrey"], ["Hallam Brewery", "Wexcombe Brewery"], {}))
-    ranking = Search(problem, [SHINGLES], scorer.load(tmp_path / "s.npz")).run(cascade)
+    search = Search(problem, [SHINGLES], scorer.load(tmp_path / "s.npz"))
+    search.run(cascade)
+    ranking = search.finish()
     assert ranking.target[0, 0] == 1
     assert ranking.confidence[0, 0] > 2 * ranking.confidence[0, 1]

@@ -58,7 +58,8 @@ def test_unsettled_values_reach_the_llm_past_any_attempt_cap(seed):
     task.values.append("qzx vvw")
     problem = problem_of(task, llm=SimulatedLLM(task, 0, 1))
     search = Search(problem, METHODS, scorer.load())
-    ranking = search.run(wanting("accept", "give_up", seed=seed, max_attempts=1))
+    search.run(wanting("accept", "give_up", seed=seed, max_attempts=1))
+    ranking = search.finish()
     names = [method.name for method in search.methods]
     assert search.tried[ranking.confidence[:, 0] < 0.6, names.index("llm")].all()
     assert not search.tried[:, names.index("rule")].any()

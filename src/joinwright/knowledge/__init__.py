@@ -8,13 +8,14 @@ from joinwright.knowledge.words import nicknames, word_aliases
 if TYPE_CHECKING:
     from joinwright.knowledge.catalogue import TABLES, Table
     from joinwright.knowledge.dictionaries import Mapping, mappings
-    from joinwright.knowledge.linking import Links, link
+    from joinwright.knowledge.linking import Links, Names, link
     from joinwright.knowledge.recognition import Recognition, recognise
 
 __all__ = [
     "TABLES",
     "Links",
     "Mapping",
+    "Names",
     "Recognition",
     "Table",
     "link",
@@ -31,6 +32,7 @@ _HOMES = {
     "Mapping": "dictionaries",
     "mappings": "dictionaries",
     "Links": "linking",
+    "Names": "linking",
     "link": "linking",
     "Recognition": "recognition",
     "recognise": "recognition",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from math import log
 
 import polars as pl
@@ -55,6 +56,18 @@ class Links:
         return " to ".join(ends)
 
 
+class Names:
+    """A column that is read once, however many others are linked to it."""
+
+    def __init__(self, texts: Column) -> None:
+        self.texts = as_series(texts)
+        self.readings = readings(self.texts)
+
+    @cached_property
+    def keyed(self) -> pl.DataFrame:
+        return keyed(self.texts)
+
+
 @dataclass(frozen=True)
 class _Relation:
     """Each side holds `index`, `key` and `entity` for the rows that the table knows."""
@@ -72,7 +85,7 @@ class _Relation:
         return values.join(targets, on="entity").drop("entity").unique().sort("value", "target")
 
 
-def link(values: Column, targets: Column, *, attributes: bool = False) -> Links | None:
+def link(values: Column, targets: "Column | Names", *, attributes: bool = False) -> Links | None:
     """Pair the values and targets that name one entity, or None if no table fits both columns.
 
     With `attributes`, one column may instead hold one attribute of the other's entities.
@@ -83,14 +96,16 @@ def link(values: Column, targets: Column, *, attributes: bool = False) -> Links 
     >>> link(["Peru", "Kenya"], ["Nairobi", "Lima"], attributes=True).relation
     'countries to capital'
     """
-    values, targets = as_series(values), as_series(targets)
-    of_values, of_targets = readings(values), readings(targets)
+    values, theirs = as_series(values), targets if isinstance(targets, Names) else Names(targets)
+    if len(values) < 2 and not theirs.readings:
+        return None
+    of_values, of_targets = readings(values), theirs.readings
     shared = [name for name in of_values if _fits_both(name, of_values, of_targets)]
     anchors = (_anchors(of_values), _anchors(of_targets)) if attributes else ([], [])
     if not shared and not any(anchors):
         return None
 
-    left, right = keyed(values), keyed(targets)
+    left, right = keyed(values), theirs.keyed
     relations = [
         _Relation(
             name,
@@ -117,7 +132,7 @@ def link(values: Column, targets: Column, *, attributes: bool = False) -> Links 
         pairs["value"].n_unique() / len(left),
         pairs,
         _mask(len(values), best.values),
-        _mask(len(targets), best.targets),
+        _mask(len(theirs.texts), best.targets),
     )
 
 

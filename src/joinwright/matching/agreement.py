@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from joinwright.matching.distinct import distinct
+from joinwright.matching.distinct import Keys, distinct
 from joinwright.matching.options import Options, text_pairs
+from joinwright.matching.reference import Reference
 from joinwright.methods import KNOWLEDGE, REGEX
 from joinwright.methods.problem import Leads, Problem
 from joinwright.text.align import Side, Workspace, align, side_of, workspace
@@ -26,22 +27,20 @@ _VOUCHED = 0.95
 
 @dataclass(frozen=True)
 class Field:
-    """A left and a right column. `left` and `right` give each record's text in `problem`, or -1."""
+    """A left and a right column. `left` and `right` give each record's text in `problem`."""
 
     problem: Problem
-    left: Array
-    right: Array
-    weight: Array
+    left: Keys
+    right: Keys
     #: Sorted `value * targets + target` for the pairs that are equal by value or by reference data.
     vouched: Array
     identified: tuple[tuple[Array, Array], ...]
     by_value: bool
 
     @classmethod
-    def of(cls, left: pl.Series, right: pl.Series, options: Options) -> "Field":
-        (values, ours), (targets, theirs) = (
-            distinct(s, None, options.decimal) for s in (left, right)
-        )
+    def of(cls, left: pl.Series, right: Reference, options: Options) -> "Field":
+        values, ours = distinct(left, None, options.decimal)
+        targets, theirs = right.distinct(options.decimal)
         aliases = text_pairs(options.aliases)
         problem = Problem(values, targets, day_first=options.day_first, aliases=aliases)
         everything, none = np.arange(len(values)), np.zeros(len(values))
@@ -52,20 +51,20 @@ class Field:
         pairs = [
             (p.value.astype(np.int64) * len(targets) + p.target)[p.belief > _VOUCHED] for p in found
         ]
-        counts = problem.corpus.counts.sum(axis=1)
         return cls(
             problem,
-            ours.of_row,
-            theirs.of_row,
-            weight=np.log1p((len(values) + len(targets)) / counts).astype(np.float32),
+            ours,
+            theirs,
             vouched=np.unique(np.concatenate([[-1], *pairs])),
             identified=tuple(proposal.identified for proposal in found if proposal.identified),
-            by_value=any(s.dtype.is_numeric() or s.dtype.is_temporal() for s in (left, right)),
+            by_value=any(
+                s.dtype.is_numeric() or s.dtype.is_temporal() for s in (left, right.texts)
+            ),
         )
 
     def levels(self, left: Array, right: Array) -> Array:
         """The level of each pair of records."""
-        value, target, size = self.left[left], self.right[right], len(self.problem.targets)
+        value, target, size = self.left.of_row[left], self.right.of_row[right], self.right.count
         present = (value >= 0) & (target >= 0)
         pairs, pair = np.unique(value[present] * size + target[present], return_inverse=True)
         value, target = np.divmod(pairs, max(size, 1))
@@ -82,21 +81,22 @@ class Field:
         return levels
 
     def _compare(self, value: Array, target: Array) -> Array:
-        corpus, found = self.problem.corpus, np.empty(len(value), np.int8)
+        found = np.empty(len(value), np.int8)
 
         def work(part: slice) -> None:
-            texts = np.stack([value[part] + corpus.targets, target[part]])
-            _grade(corpus, self.weight, texts, workspace(corpus, texts), found[part])
+            corpus = self.problem.corpus(value[part], target[part])
+            weight = np.log1p(sum(corpus.sizes) / corpus.counts.sum(axis=1)).astype(np.float32)
+            _grade(corpus, weight, workspace(corpus), found[part])
 
         list(in_chunks(work, len(value), 8192))
         return found
 
 
 @kernel
-def _grade(corpus: Corpus, weight: Array, texts: Array, space: Workspace, out: Array) -> None:
+def _grade(corpus: Corpus, weight: Array, space: Workspace, out: Array) -> None:
     for pair in range(len(out)):
-        a = side_of(corpus, texts[0, pair], space, 0)
-        b = side_of(corpus, texts[1, pair], space, len(a.link))
+        a = side_of(corpus, corpus.targets + pair, space, np.int64(0))
+        b = side_of(corpus, pair, space, len(a.link))
         out[pair] = DIFFERENT
         if not len(a.link) or not len(b.link):
             continue

@@ -14,6 +14,7 @@ from joinwright.matching.lookup import Lookup
 from joinwright.matching.options import Options
 from joinwright.matching.ranking import Ranking
 from joinwright.text.kernels import Array, offsets
+from joinwright.text.numbering import spread
 
 STATUSES = ("matched", "uncertain", "ambiguous", "taken", "no_match", "blank", "right_only")
 MATCHED, UNCERTAIN, AMBIGUOUS, TAKEN, NO_MATCH, BLANK, RIGHT_ONLY = range(len(STATUSES))
@@ -91,7 +92,7 @@ def decide(
     right_contents: Contents | None = None,
 ) -> Decision:
     """Every left row at least once, in order."""
-    right = _Rows.of(lookup.right, right_contents)
+    right = lookup.right.once(_Rows.of, right_contents)
     each_alone = _best_of_each(lookup, options, right)
     if options.cardinality == "m:1":
         return each_alone
@@ -142,12 +143,6 @@ def _likely(ranking: Ranking, options: Options) -> Array:
     return (ranking.target >= 0) & (ranking.alone >= np.float32(options.min_confidence))
 
 
-def _spread(counts: Array) -> tuple[Array, Array]:
-    """Each position `counts` times over, and which of those times it is."""
-    owner = np.repeat(np.arange(len(counts)), counts)
-    return owner, np.arange(len(owner)) - offsets(counts)[owner]
-
-
 def _pairs(ranking: Ranking, slots: tuple[Array, Array], left: Array, right: Array) -> Decision:
     none, matched = np.full(len(left), -1), np.full(len(left), MATCHED)
     return Decision(left, right, none, ranking.alone[slots], matched, ranking.method[slots])
@@ -167,7 +162,7 @@ def _to_many(lookup: Lookup, options: Options, left: _Rows, right: _Rows) -> Dec
             f"This join would make {total:,} rows, and the limit is {MOST_ROWS:,}. Keys repeat on "
             "both sides: drop the repeats, add a column to `exact`, or use the cardinality m:1."
         )
-    edge, nth = _spread(left_rows * right_rows)
+    edge, nth = spread(left_rows * right_rows)
     return _pairs(
         ranking,
         (value[edge], rank[edge]),

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from joinwright.errors import InvalidInput
-from joinwright.methods.problem import Column
+from joinwright.methods.column import Column, Keeping
 from joinwright.tables.frames import as_text
 from joinwright.text.kernels import Array
 from joinwright.text.normalise import is_blank
@@ -16,8 +16,8 @@ from joinwright.text.normalise import is_blank
 LONGEST_KEY = 10_000
 
 
-@dataclass(frozen=True)
-class Keys:
+@dataclass(frozen=True, eq=False)
+class Keys(Keeping):
     """Which of `count` distinct keys each row has, or -1 where it is blank."""
 
     of_row: Array

@@ -3,12 +3,13 @@
 import numpy as np
 import polars as pl
 
-from joinwright.matching import scorer
+from joinwright.matching.batches import Plan, rank
 from joinwright.matching.cascade import cascade
 from joinwright.matching.lookup import problem_for
 from joinwright.matching.options import Options
-from joinwright.matching.search import Search
-from joinwright.methods.problem import Column, Method, Problem
+from joinwright.matching.search import finish
+from joinwright.methods.column import Column, census
+from joinwright.methods.problem import Method, Problem
 from joinwright.text.kernels import Array
 
 # Linking only nominates members, which must then match their canonical, so it can be lenient.
@@ -21,11 +22,11 @@ def gather(
 ) -> tuple[Array, Array]:
     """Each text's canonical text, and the confidence in that."""
     problem = problem_for(column, column, options, itself=True)
-    methods = [method for method in options.methods_for(dtype) if method.name != "rule"]
-    ranking = Search(problem, methods, scorer.load(), thorough=True).run(cascade)
+    methods = tuple(method for method in options.methods_for(dtype) if method.name != "rule")
+    ranking = finish(Plan(methods, cascade, thorough=True).search(problem), len(column), ())
     neighbours: list[list[int]] = [[] for _ in range(len(column))]
-    text, rank = np.nonzero((ranking.alone >= _LINKED) & (ranking.target >= 0))
-    for one, other in zip(text.tolist(), ranking.target[text, rank].tolist(), strict=True):
+    text, slot = np.nonzero((ranking.alone >= _LINKED) & (ranking.target >= 0))
+    for one, other in zip(text.tolist(), ranking.target[text, slot].tolist(), strict=True):
         neighbours[one].append(other)
         neighbours[other].append(one)
 
@@ -51,11 +52,11 @@ def gather(
 
 
 def _match(
-    column: Column, members: Array, heads: Array, options: Options, methods: list[Method]
+    column: Column, members: Array, heads: Array, options: Options, methods: tuple[Method, ...]
 ) -> tuple[Array, Array]:
     """Each member's position among the heads, or -1."""
     problem = problem_for(column.part(members), column.part(heads), options)
-    ranking = Search(problem, methods, scorer.load()).run(cascade)
+    ranking = rank(problem, Plan(methods, cascade))
     confidence = ranking.confidence[:, 0]
     matched = (confidence >= np.float32(options.min_confidence)) & ~ranking.tied
     return np.where(matched, ranking.target[:, 0], -1), confidence
@@ -63,10 +64,10 @@ def _match(
 
 def _preference(problem: Problem, counts: Array) -> Array:
     """Each text's place: the commonest first, then the cleanest, then the fullest."""
-    corpus, text = problem.corpus, pl.first()
-    first = corpus.first[: corpus.targets + 1]
+    tokens, words, text = problem.targets.tokens, problem.targets.once(census), pl.first()
+    first = tokens.first
     # A misspelt word is one that no other text has.
-    lone = np.cumsum(np.append(0, corpus.counts[corpus.word[: first[-1]], 0] == 1))
+    lone = np.cumsum(np.append(0, words.counts[words.words.find(tokens.hash)] == 1))
     keys = problem.targets.texts.to_frame().select(
         rare=-pl.Series(counts),
         untidy=text.str.contains(r"^\s|\s$|\s\s|[\p{Cf}\p{Cc}\uff01-\uff5e]|[,;]\s*$"),

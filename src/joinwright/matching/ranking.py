@@ -38,3 +38,14 @@ class Ranking:
         tied = (found.ceiling[:, 0] == TIED) | (confidence[:, 1] >= _NEAR_TIE * confidence[:, 0])
         plausible = alone[:, 0] >= 0.45
         return cls(found.target, confidence, alone, tied & plausible, found.method, methods)
+
+    @classmethod
+    def room_for(cls, values: int, width: int, methods: tuple[str, ...]) -> "Ranking":
+        target, confidence, alone, method = (
+            np.empty((values, width), kind) for kind in (np.int32, np.float32, np.float32, np.int8)
+        )
+        return cls(target, confidence, alone, np.empty(values, np.bool_), method, methods)
+
+    def put(self, values: Array, part: "Ranking") -> None:
+        for name in ("target", "confidence", "alone", "tied", "method"):
+            getattr(self, name)[values] = getattr(part, name)

@@ -16,8 +16,10 @@ from joinwright.matching.distinct import Keys, distinct_rows, key_texts, spaced
 from joinwright.matching.lookup import Lookup, first_in_block, width_for
 from joinwright.matching.options import Options
 from joinwright.matching.ranking import Ranking
+from joinwright.matching.reference import Reference
 from joinwright.methods import lexical, shingles
-from joinwright.methods.problem import Column, Problem
+from joinwright.methods.column import Column
+from joinwright.methods.problem import Problem
 from joinwright.text.kernels import Array
 
 METHODS = ("identity", "columns")
@@ -29,7 +31,7 @@ _EXPECTED_ROWS = 20
 # The same for how often strangers show each level, in pairs.
 _BY_CHANCE = np.array([0.0, 0.0005, 0.002, 0.002, 0.03, 0.9655])
 _BY_CHANCE_PAIRS = 30
-_STRANGERS = 20_000
+_STRANGERS, _STRANGERS_A_VALUE = 20_000, 1000
 _ROUNDS = 8
 _FITTED_ROWS = 20_000
 _SETTLED_ODDS = 4.0
@@ -38,22 +40,22 @@ _BEYOND_DOUBT = 4
 
 def look_up_records(
     left: Sequence[pl.Series],
-    right: Sequence[pl.Series],
+    right: Reference,
     options: Options,
-    blocks: tuple[Array, Array] | tuple[None, None],
+    blocks: Array | None,
 ) -> Lookup:
     """Compare two equally long lists of columns, pair by pair."""
-    (values, ours), (targets, theirs) = _records(left, blocks[0]), _records(right, blocks[1])
+    (values, ours), (targets, theirs) = _records(left, blocks), right.once(_right_records)
     problem = Problem(values, targets, width=width_for(options))
     found = shortlist.empty(len(values), problem.width)
     if len(values) and len(targets):
         fields: list[Field] = []
-        for a, b in zip(left, right, strict=True):
-            progress.step("Reading the key columns", len(fields), len(left))
-            cells = a.gather(ours.first_row[:-1]), b.gather(theirs.first_row[:-1])
-            fields.append(Field.of(*cells, options))
+        for at, column in enumerate(left):
+            progress.step("Reading the key columns", at, len(left))
+            cells = column.gather(ours.first_row[:-1])
+            fields.append(Field.of(cells, right.once(_right_cells, at), options))
         _rank(problem, fields, found, options.several_targets)
-    last_resort = first_in_block(values.blocks, targets.blocks)
+    last_resort = first_in_block(values.blocks, targets)
     return Lookup(ours, theirs, Ranking.of(found, METHODS), last_resort)
 
 
@@ -61,6 +63,14 @@ def _records(columns: Sequence[pl.Series], blocks: Array | None) -> tuple[Column
     cells = pl.DataFrame(key_texts(column).alias(str(at)) for at, column in enumerate(columns))
     cells, kept_blocks, keys = distinct_rows(cells, blocks)
     return Column(spaced(cells.get_columns()), kept_blocks), keys
+
+
+def _right_records(right: Reference) -> tuple[Column, Keys]:
+    return _records(right.columns, right.blocks)
+
+
+def _right_cells(right: Reference, at: int) -> Reference:
+    return Reference([right.columns[at].gather(right.once(_right_records)[1].first_row[:-1])])
 
 
 def _rank(
@@ -93,17 +103,22 @@ def _chances(field: Field, problem: Problem) -> tuple[Array, Array]:
     """How often strangers show each level, and how often one would equal each right cell."""
     sizes = len(problem.values), len(problem.targets)
     rng = np.random.default_rng(0)
-    left, right = (rng.integers(size, size=min(_STRANGERS, sizes[0] * sizes[1])) for size in sizes)
+    pairs = min(_STRANGERS, sizes[0] * min(sizes[1], _STRANGERS_A_VALUE))
+    left, right = (rng.integers(size, size=pairs) for size in sizes)
     seen = np.bincount(field.levels(left, right), minlength=MISSING + 1)[:LEVELS].astype(np.float64)
     # Of random pairs, about one in every `targets` is a match and no stranger.
     seen[:DIFFERENT] = np.maximum(
         seen[:DIFFERENT] - len(left) / sizes[1] * _EXPECTED[:DIFFERENT] * 3, 0
     )
     rates = (seen + _BY_CHANCE * _BY_CHANCE_PAIRS) / (seen.sum() + _BY_CHANCE_PAIRS)
-    counts = np.bincount(field.right + 1)[1:]
+    return rates, field.right.once(_chance_of_equalling)
+
+
+def _chance_of_equalling(cells: Keys) -> Array:
+    counts = cells.sizes
     # A cell that stands once is as likely to come up again as the column's cells repeat at all.
     repeats = 1 - (np.count_nonzero(counts == 1) - 0.01) / max(counts.sum(), 1) + 0.02
-    return rates, np.append((counts - 1 + repeats) / (counts.sum() + _BY_CHANCE_PAIRS), 1)
+    return np.append((counts - 1 + repeats) / (counts.sum() + _BY_CHANCE_PAIRS), 1)
 
 
 def _odds(
@@ -115,9 +130,9 @@ def _odds(
     levels: Array,
 ) -> Array:
     """Each pair's log odds against the value's having no match."""
-    strangers = np.log(np.bincount(problem.targets.blocks)[problem.targets.blocks[target]] + 1.0)
+    strangers = np.log(problem.targets.once(_block_sizes)[problem.targets.blocks[target]] + 1.0)
     for field, (rates, equal), level in zip(fields, chances, levels, strict=True):
-        rate, as_equal = np.append(rates, 1)[level], equal[field.right[target]]
+        rate, as_equal = np.append(rates, 1)[level], equal[field.right.of_row[target]]
         # Coming close to a common cell is no rarer than equalling it, slip for slip.
         floor = as_equal * (np.append(_EXPECTED, 0) / _EXPECTED[EQUAL])[level] * (level <= ALIKE)
         strangers += np.log(np.minimum(np.maximum(rate * (level != EQUAL), floor), 1))
@@ -132,6 +147,10 @@ def _odds(
         rates /= rates.sum(axis=1, keepdims=True)
         share = min((right.sum() + 3) / (rows + 5), 0.9)
     return _evidence(rates, share, levels) - strangers
+
+
+def _block_sizes(targets: Column) -> Array:
+    return np.bincount(targets.blocks)
 
 
 def _evidence(rates: Array, share: float, levels: Array) -> Array:
@@ -174,9 +193,7 @@ def _contradicted(
     A digit counts twice, and so does the column that names the thing: the first, or the most
     varied. Only that one can agree alone.
     """
-    variety = [
-        len(field.problem.targets) / max(int((field.right >= 0).sum()), 1) for field in fields
-    ]
+    variety = [field.right.once(_variety) for field in fields]
     naming = {0, int(np.argmax(variety))}
     named = (levels[list(naming)][:, value, slot] <= ALIKE).any(axis=0)
     leads = np.arange(len(found.odds)), found.odds.argmax(axis=1)
@@ -195,12 +212,18 @@ def _contradicted(
     return ((agreeing <= against) & (agreeing < _BEYOND_DOUBT)) | ((agreeing < 2) & ~named)
 
 
+def _variety(cells: Keys) -> float:
+    return cells.count / max(int(cells.sizes.sum()), 1)
+
+
 def _let_equal_records_win(
     fields: list[Field], found: shortlist.Shortlist, levels: Array, value: Array, slot: Array
 ) -> None:
     target, same = found.target[value, slot], np.ones(len(value), np.bool_)
     for field, level in zip(fields, levels[:, value, slot], strict=True):
-        same &= (level == EQUAL) | ((field.left[value] < 0) & (field.right[target] < 0))
+        same &= (level == EQUAL) | (
+            (field.left.of_row[value] < 0) & (field.right.of_row[target] < 0)
+        )
     shortlist.add(
         found, value[same], target[same].astype(np.int64), np.ones(same.sum(), np.float32), 0, False
     )

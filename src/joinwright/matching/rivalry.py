@@ -1,86 +1,175 @@
-"""What the rest of the column says of a pair: who else wants its target, and how matches go."""
+"""What the rest of the column says of a pair: who else wants its target, and how matches go.
+
+Each batch of values makes a `Tally`. Tallies add up, so the whole column has its say however it
+was split.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from joinwright.matching.shortlist import Shortlist
-from joinwright.text.kernels import Array
+from joinwright.text.kernels import Array, kernel
+from joinwright.text.numbering import Numbering, numbered
 
 _WORTH_A_LOOK = -9.0
 _SURE = 12.0
 _HALF_TRUSTED = 15
 
+# A ledger's figures: three sums, then the two highest odds and the two highest confidences.
+_DEMAND, _SURE_DEMAND, _CLAIMED, _TOP_ODDS, _TOP_CONFIDENCE = 0, 1, 2, 3, 5
+_NOTHING = np.array([0, 0, 0, _WORTH_A_LOOK, _WORTH_A_LOOK, 0, 0])
 
-def trust(values: int) -> float:
+
+class Ledger(NamedTuple):
+    """A row of figures for each of the distinct `keys`."""
+
+    keys: Numbering
+    figures: Array
+
+    @classmethod
+    def of(cls, keys: Array, figures: Array) -> "Ledger":
+        """From rows whose keys may repeat, such as those of several ledgers."""
+        numbers, distinct = numbered(keys)
+        merged = np.tile(_NOTHING[: figures.shape[1]], (len(distinct.keys), 1))
+        _merge(numbers, np.require(figures, np.float64, ["C", "W"]), merged)
+        return cls(distinct, merged)
+
+    def __call__(self, keys: Array) -> Array:
+        """A row for each kind of figure, and a column for each of these keys."""
+        return self.figures[self.keys.find(keys)].T
+
+
+class Tally(NamedTuple):
+    """What some values want, by target and by the words in which the pairs differ.
+
+    `totals` counts the values, those that only the scorer judged, its confidence in them, and its
+    failures. For a whole column they are followed by the `crowding` of all the targets.
+    """
+
+    targets: Ledger
+    changes: Ledger
+    totals: Array
+
+
+class _Wishes(NamedTuple):
+    """The pairs that are worth a look. `slots` are their flat positions in the shortlist."""
+
+    slots: Array
+    target: Array
+    claim: Array
+    confidence: Array
+    odds: Array
+    change: Array
+    lead: Array
+
+    @classmethod
+    def of(cls, found: Shortlist) -> "_Wishes":
+        slots = np.flatnonzero((found.odds > _WORTH_A_LOOK) | (found.claim > 0))
+        parts = found.target, found.claim, found.confidence, found.odds, found.change
+        target, claim, confidence, odds, change = (part.ravel()[slots] for part in parts)
+        odds = np.where(claim > 0.5, np.float32(_SURE), np.clip(odds, _WORTH_A_LOOK, _SURE))
+        lead = (slots % found.target.shape[1] == 0) & (change > 0)
+        return cls(slots, target, claim, confidence, odds, change, lead)
+
+
+def tally(found: Shortlist) -> Tally:
+    _, target, claim, confidence, odds, change, lead = _Wishes.of(found)
+    wanted = np.tile(_NOTHING, (len(target), 1))
+    wanted[:, _DEMAND], wanted[:, _SURE_DEMAND] = confidence, confidence > 0.9
+    wanted[:, _CLAIMED], wanted[:, _TOP_ODDS], wanted[:, _TOP_CONFIDENCE] = claim, odds, confidence
+    scored = found.confidence[found.claim[:, 0] <= 0.5, 0]
+    totals = len(found.target), len(scored), scored.sum(dtype=np.float64), (scored < 0.1).sum()
+    changes = Ledger.of(change, np.column_stack([lead, lead * confidence]))
+    return Tally(Ledger.of(target, wanted), changes, np.array(totals, np.float64))
+
+
+def crowding(targets: Ledger) -> Array:
+    """Sure wishes that share their target, all sure wishes, and targets that are spoken for."""
+    sure, demand = targets.figures[:, _SURE_DEMAND], targets.figures[:, _DEMAND]
+    return np.array([sure[sure > 1].sum(), sure.sum(), np.minimum(demand, 1).sum()])
+
+
+def whole_column(tallies: Sequence[Tally]) -> Tally:
+    targets, changes, totals = zip(*tallies, strict=True)
+    targets, changes = _together(targets), _together(changes)
+    return Tally(targets, changes, np.append(sum(totals), crowding(targets)))
+
+
+def _together(ledgers: Sequence[Ledger]) -> Ledger:
+    if len(ledgers) == 1:
+        return ledgers[0]
+    keys = np.concatenate([ledger.keys.keys for ledger in ledgers])
+    return Ledger.of(keys, np.concatenate([ledger.figures for ledger in ledgers]))
+
+
+def trust(column: Tally) -> float:
     """How much of the column's say to take.
 
     A handful of values cannot show whether a second spelling of one target is to be expected.
     """
+    values = float(column.totals[0])
     return values**2 / (values**2 + _HALF_TRUSTED**2)
 
 
-def describe(found: Shortlist, targets: int) -> tuple[Array, Array]:
+def describe(found: Shortlist, column: Tally, targets: int) -> tuple[Array, Array]:
     """The flat positions of the pairs whose odds may still move, and their features."""
-    values, width = found.target.shape
-    slots = np.flatnonzero((found.odds > _WORTH_A_LOOK) | (found.claim > 0))
-    row, target = slots // width, found.target.ravel()[slots]
-    claim, confidence = found.claim.ravel()[slots], found.confidence.ravel()[slots]
-    odds = np.clip(found.odds.ravel()[slots], _WORTH_A_LOOK, _SURE)
-    odds[claim > 0.5] = _SURE
-
-    demand = np.bincount(target, confidence, targets)
-    sure_demand = np.bincount(target[confidence > 0.9], minlength=targets)
-    claimed = np.bincount(target, claim, targets)
-    rival_odds = _best_of_others(odds, target, targets, _WORTH_A_LOOK)
-    rival_confidence = _best_of_others(confidence, target, targets, 0.0)
-
-    best, by_method = found.confidence[:, 0], found.claim[:, 0] > 0.5
-    scored = best[~by_method]
+    wishes, width = _Wishes.of(found), found.target.shape[1]
+    open_ = np.flatnonzero(found.claim[wishes.slots // width, 0] <= 0.5)
+    slots, target, claim, confidence, odds, change, lead = (part[open_] for part in wishes)
+    wanted = column.targets(target)
+    demand = wanted[_DEMAND]
+    rival_odds = _best_of_others(odds, wanted[_TOP_ODDS:])
     # Where many values differ from their targets in the same words, that is the column's habit.
-    _, change = np.unique(found.change.ravel()[slots], return_inverse=True)
-    lead = (slots % width == 0) & (found.change.ravel()[slots] > 0)
-    alike = np.bincount(change, lead)[change] - lead
-    alike_confidence = np.bincount(change, lead * confidence)[change] - lead * confidence
-    column = (
+    alike, alike_confidence = column.changes(change) - [lead, lead * confidence]
+
+    values, scored, total, failures, shared, sure, spoken_for = column.totals
+    overall = (
         np.log1p(min(values, 5000)) / 8,
-        np.log1p(min(len(scored), 5000)) / 8,
+        np.log1p(min(scored, 5000)) / 8,
         np.clip(np.log(values / targets), -5, 2) / 4,
         # Many failures in a column call for care, but many successes excuse no weak pair.
-        min((scored.sum(dtype=np.float64) + 2) / (len(scored) + 4), 0.55),
-        max((np.count_nonzero(scored < 0.1) + 1) / (len(scored) + 4), 0.2),
-        np.count_nonzero(by_method) / (values + 2),
+        min((total + 2) / (scored + 4), 0.55),
+        max((failures + 1) / (scored + 4), 0.2),
+        (values - scored) / (values + 2),
         # Whether targets are commonly wanted twice, or the columns pair off one to one.
-        ((sure_demand[sure_demand > 1].sum() + 1) / (sure_demand.sum() + 10)) ** 0.5,
-        np.minimum(demand, 1).sum() / (targets + 2),
+        ((shared + 1) / (sure + 10)) ** 0.5,
+        spoken_for / (targets + 2),
     )
     pair = (
         odds / 5,
         confidence,
-        best[row],
+        found.confidence[slots // width, 0],
         rival_odds / 5,
-        rival_confidence,
+        _best_of_others(confidence, wanted[_TOP_CONFIDENCE:]),
         np.clip(odds - rival_odds, -8, 8) / 4,
-        confidence / (demand[target] + 1e-4),
-        np.log1p(np.clip(demand[target] - confidence, 0, 10)),
-        np.minimum(claimed[target] - claim, 1),
+        confidence / (demand + 1e-4),
+        np.log1p(np.clip(demand - confidence, 0, 10)),
+        np.minimum(wanted[_CLAIMED] - claim, 1),
         found.ceiling.ravel()[slots],
         np.log1p(np.minimum(alike, 50)) / 2,
-        np.sqrt(alike / (len(scored) + 5)),
+        np.sqrt(alike / (scored + 5)),
         (alike_confidence - confidence * alike) / (alike + 1),
     )
-    open_ = ~by_method[row]
     # Filled a feature at a time, which is several times faster along the rows of the transpose.
-    features = np.empty((len(pair) + len(column), np.count_nonzero(open_)), np.float32)
-    features[len(pair) :] = np.array(column)[:, None]
+    features = np.empty((len(pair) + len(overall), len(slots)), np.float32)
+    features[len(pair) :] = np.array(overall)[:, None]
     for at, feature in enumerate(pair):
-        features[at] = feature[open_]
-    return slots[open_], features.T
+        features[at] = feature
+    return slots, features.T
 
 
-def _best_of_others(scores: Array, groups: Array, count: int, floor: float) -> Array:
-    """For each score, the highest of the others in its group."""
-    first, second = np.full(count, floor, np.float32), np.full(count, floor, np.float32)
-    np.maximum.at(first, groups, scores)
-    leads = scores == first[groups]
-    alone = leads & (np.bincount(groups[leads], minlength=count) == 1)[groups]
-    np.maximum.at(second, groups[~alone], scores[~alone])
-    return np.where(alone, second[groups], first[groups])
+def _best_of_others(own: Array, highest: Array) -> Array:
+    return np.where(own == highest[0], highest[1], highest[0]).astype(np.float32)
+
+
+@kernel
+def _merge(numbers: Array, rows: Array, out: Array) -> None:
+    for row in range(len(rows)):
+        given, kept = rows[row], out[numbers[row]]
+        for at in range(min(_TOP_ODDS, len(given))):
+            kept[at] += given[at]
+        for at in range(_TOP_ODDS, len(given), 2):
+            kept[at + 1] = max(max(kept[at + 1], given[at + 1]), min(kept[at], given[at]))
+            kept[at] = max(kept[at], given[at])

@@ -1,11 +1,10 @@
 """A recipe's verdicts, found again in today's tables."""
 
-import warnings
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from joinwright.errors import JoinwrightWarning
+from joinwright.errors import warn
 from joinwright.matching.sides import Side
 
 if TYPE_CHECKING:
@@ -65,14 +64,14 @@ def warn_of_misfits(recipe: "Recipe", rulings: dict[int, Ruling], left: Side, ri
     gone = [(key, target) for key in sorted(rulings) for target in rulings[key].gone]
     if gone:
         listed = "; ".join(f"{left.texts[key]!r:.80} -> {target}" for key, target in gone[:5])
-        _warn(
+        warn(
             f"The recipe confirms {len(gone):,} target(s) that the reference no longer has, and "
             f"nothing was matched in their place: {listed}{'; ...' * (len(gone) > 5)}. "
             "Restore them, or confirm others."
         )
     needed = {name for value in recipe.verdicts for name, _ in value.cells}
     if missing := sorted(needed - {column.name for column in left.exact}):
-        _warn(
+        warn(
             f"Some of the recipe's decisions hold within {', '.join(map(repr, missing))}, and were "
             "not applied. Join with those columns as `exact`."
         )
@@ -80,12 +79,7 @@ def warn_of_misfits(recipe: "Recipe", rulings: dict[int, Ruling], left: Side, ri
         names = recipe.options.get(option, side.columns)
         width = len(names) if isinstance(names, list | tuple) else 1
         if recipe.verdicts and width != len(side.columns):
-            _warn(
+            warn(
                 f"The recipe's decisions were made with {option}={names!r}, and may not fit a key "
                 f"of {len(side.columns)} column(s). Keep its keys, and add columns as `exact`."
             )
-
-
-def _warn(message: str) -> None:
-    # The caller of the verb lies beyond this module, remembered, the verb and its wrapper.
-    warnings.warn(message, JoinwrightWarning, stacklevel=7)

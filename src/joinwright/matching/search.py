@@ -8,7 +8,9 @@ import numpy as np
 from joinwright import progress
 from joinwright.matching import network, rivalry, shortlist
 from joinwright.matching.ranking import Ranking
-from joinwright.matching.scorer import Scorer
+from joinwright.matching.scorer import Scorer, load
+from joinwright.matching.shortlist import Shortlist
+from joinwright.methods.column import siblings
 from joinwright.methods.problem import Leads, Method, Problem
 from joinwright.text.kernels import Array
 from joinwright.threads import in_chunks
@@ -20,7 +22,7 @@ ACCEPT, GIVE_UP = -1, -2
 CLAIMED = 0.98
 
 _EQUAL = 0.995
-_CHUNK = 512
+_CHUNK = 1024
 # Targets that fit alike word for word are a tie, unless the scorer finds the others this unlikely.
 _TIE_SHARE = 0.15
 
@@ -40,20 +42,17 @@ class Search:
         self.methods = tuple(method for method in methods if method.applies(problem))
         self.found = shortlist.empty(len(problem.values), problem.width)
         self.tried = np.zeros((len(problem.values), len(self.methods)), np.bool_)
-        # For each value and each target, a bit for each method that knows what it is.
-        self._identified = [
-            np.zeros(len(side), np.uint16) for side in (problem.values, problem.targets)
-        ]
+        self._identified: list[tuple[Array, Array]] = []
         self.open = np.arange(len(problem.values) if len(problem.targets) else 0)
 
     def confidence(self, values: Array | slice, rank: int = 0) -> Array:
         """So far, in each value's best candidate or a lower one."""
         return np.minimum(self.found.confidence[values, rank], self.found.ceiling[values, rank])
 
-    def run(self, selector: Selector) -> Ranking:
+    def run(self, selector: Selector) -> Shortlist:
         while len(self.open):
             self.step(selector(self, self.open))
-        return self.finish()
+        return self.found
 
     def step(self, actions: Array) -> None:
         """Take one action for each open value, in batches by method."""
@@ -65,6 +64,8 @@ class Search:
         """Add a method's candidates, and say which values got any."""
         method = self.methods[action]
         progress.step(f"Searching by {method.name}", 0, len(values))
+        if method.needs:
+            self.problem.once(_prepare, self.methods)
         leads = Leads(
             self.found.target[:, 0],
             self.confidence(slice(None)),
@@ -73,8 +74,8 @@ class Search:
         )
         proposal = method.propose(self.problem, values, leads)
         self.tried[values, action] = True
-        for bits, known in zip(self._identified, proposal.identified or (), strict=False):
-            bits[known] |= 1 << action
+        if proposal.identified:
+            self._identified.append(proposal.identified)
         order = np.argsort(proposal.value, kind="stable")
         if self.problem.itself:
             order = order[proposal.value[order] != proposal.target[order]]
@@ -97,8 +98,6 @@ class Search:
 
     def _score(self, values: Array) -> None:
         found, problem = self.found, self.problem
-        problem.once(self.scorer.traits)
-        known_values, known_targets = self._identified
         empty_values, empty_targets = problem.values.is_placeholder, problem.targets.is_placeholder
         trusted = np.array([not method.guarded for method in self.methods])
 
@@ -108,8 +107,10 @@ class Search:
             pairs = values[part][rows], slots
             odds, described = self.scorer.score(problem, values[part], targets)
             # Two dates, or two countries, are the same or they are not: likeness means nothing.
-            unequal = known_values[pairs[0]] & known_targets[targets[rows, slots]] > 0
-            unequal |= empty_values[pairs[0]] | empty_targets[targets[rows, slots]]
+            ours, theirs = pairs[0], targets[rows, slots]
+            unequal = empty_values[ours] | empty_targets[theirs]
+            for known_values, known_targets in self._identified:
+                unequal |= known_values[ours] & known_targets[theirs]
             odds = np.where(unequal, odds / 8 - 6, odds)
             weight = np.exp(np.minimum(odds, 30)) * described.tied
             tied = np.bincount(rows, weight)[rows] > (1 + _TIE_SHARE) * weight
@@ -124,22 +125,36 @@ class Search:
             progress.step("Scoring candidates", done, len(values))
 
     def finish(self) -> Ranking:
-        """Let the values see each other's wishes, and rank for good."""
-        if self.found.odds.size and self.found.odds.max() > shortlist.HOPELESS:
-            self._correct_by_column()
-        return Ranking.of(self.found, tuple(method.name for method in self.methods))
+        names = tuple(method.name for method in self.methods)
+        return finish(self.found, len(self.problem.targets), names, scorer=self.scorer)
 
-    def _correct_by_column(self) -> None:
-        found = self.found
-        slots, features = rivalry.describe(found, len(self.problem.targets))
-        values, trust = np.arange(len(found.target)), rivalry.trust(len(found.target))
 
-        def correct(part: slice) -> None:
-            rows = np.ascontiguousarray(features[part])
-            found.odds.ravel()[slots[part]] += network.run(self.scorer.column, rows)[:, 0] * trust
+def _prepare(problem: Problem, methods: Sequence[Method]) -> None:
+    """Make side by side what these methods will need of the targets, the largest first."""
+    needs = [need for method in reversed(methods) for need in method.needs]
+    if not all(method.by_value for method in methods):
+        needs.insert(1, siblings)
+    problem.targets.prepare(needs)
 
-        def weigh(part: slice) -> None:
-            shortlist.weigh(found, values[part])
 
-        list(in_chunks(correct, len(slots), 8 * _CHUNK))
-        list(in_chunks(weigh, len(values), 32 * _CHUNK))
+def finish(
+    found: Shortlist,
+    targets: int,
+    methods: tuple[str, ...],
+    column: rivalry.Tally | None = None,
+    scorer: Scorer | None = None,
+) -> Ranking:
+    """Let the values see the wishes of their `column`, or each other's, and rank for good."""
+    if not found.odds.size or found.odds.max() <= shortlist.HOPELESS:
+        return Ranking.of(found, methods)
+    column = column or rivalry.whole_column([rivalry.tally(found)])
+    slots, features = rivalry.describe(found, column, targets)
+    layers, trust = (scorer or load()).column, rivalry.trust(column)
+
+    def correct(part: slice) -> None:
+        rows = np.ascontiguousarray(features[part])
+        found.odds.ravel()[slots[part]] += network.run(layers, rows)[:, 0] * trust
+
+    list(in_chunks(correct, len(slots), 4 * _CHUNK))
+    shortlist.weigh(found, np.arange(len(found.target)))
+    return Ranking.of(found, methods)

@@ -1,14 +1,15 @@
 """One side of a lookup, in the terms of a recipe: from rows to entries, and back."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 
 from joinwright.matching.distinct import Keys, key_texts, ranks, spaced
+from joinwright.matching.reference import Reference
 from joinwright.tables.frames import as_text
 from joinwright.tables.whole import column_names, read_column
 from joinwright.text.kernels import Array, offsets
@@ -37,6 +38,10 @@ class Side:
         return [key_texts(column) for column in self.columns]
 
     @cached_property
+    def whole_keys(self) -> pl.Series:
+        return spaced(self.columns)
+
+    @cached_property
     def texts(self) -> pl.Series:
         """Each key as one text."""
         return spaced(self.key_cells).gather(self.keys.first_row[:-1]).alias("text")
@@ -57,10 +62,10 @@ class Side:
             self._cells[name] = texts.set((texts.str.strip_chars() == "").fill_null(False), None)
         return self._cells[name]
 
-    def contents(self, rows: Array) -> Array:
-        """Number these rows so that those equal in every column get equal numbers."""
-        cells = (read_column(self.table, name).gather(rows) for name in column_names(self.table))
-        return ranks(pl.DataFrame(as_text(some).alias(str(at)) for at, some in enumerate(cells)))
+    @cached_property
+    def contents(self) -> Callable[[Array], Array]:
+        """Numbers some rows so that those equal in every column get equal numbers."""
+        return partial(_contents, self.table)
 
     def rows(self, key: int) -> Array:
         order, start = self._rows_by_key
@@ -100,3 +105,15 @@ class Side:
         repeated = numbered.filter(self.texts.is_duplicated()).group_by("text").agg("key")
         first = dict(zip(self.texts.to_list(), range(self.keys.count), strict=True))
         return first, dict(repeated.iter_rows())
+
+
+def right_side(reference: Reference, keys: Keys, by_column: bool = False) -> Side:
+    """For `Reference.once`."""
+    return Side(
+        reference.columns, keys, reference.table, reference.exact, reference.blocks, by_column
+    )
+
+
+def _contents(table: Any, rows: Array) -> Array:
+    cells = (read_column(table, name).gather(rows) for name in column_names(table))
+    return ranks(pl.DataFrame(as_text(some).alias(str(at)) for at, some in enumerate(cells)))

@@ -7,7 +7,8 @@ from rapidfuzz.process import cpdist
 
 from joinwright.matching.moves import Moves, action_names
 from joinwright.matching.search import Search
-from joinwright.methods.problem import Column, Problem
+from joinwright.methods.column import Column
+from joinwright.methods.problem import Problem
 from joinwright.text.kernels import Array
 
 _CHOSEN = ("lexical", "shingles", "rule", "semantic", "llm")

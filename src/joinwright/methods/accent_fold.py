@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from joinwright.methods.keys import equal_keys, keyed
+from joinwright.methods.keys import by_folded_text, equal_keys, keyed
 from joinwright.methods.problem import Leads, Method, Problem, Proposal
 from joinwright.text.kernels import Array
 from joinwright.text.normalise import caseless
@@ -11,7 +11,7 @@ _BELIEF = 0.999
 
 
 def propose(problem: Problem, values: Array, leads: Leads) -> Proposal:
-    sides = keyed(problem.values.folded, values), keyed(problem.targets.folded)
+    sides = keyed(problem.values.folded, values), problem.targets.once(by_folded_text)
     pairs = equal_keys(problem, *sides, _BELIEF)
     if pairs["value"].is_duplicated().any():
         pairs = _prefer_own_accents(problem, pairs)

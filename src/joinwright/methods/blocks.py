@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from joinwright.methods.problem import Problem
+from joinwright.methods.column import Column
 from joinwright.text.kernels import Array
 
 
@@ -13,5 +13,5 @@ def by_block(blocks: Array) -> dict[int, Array]:
     return dict(zip(names.tolist(), np.split(order, starts)[1:], strict=True))
 
 
-def targets_by_block(problem: Problem) -> dict[int, Array]:
-    return by_block(problem.targets.blocks)
+def texts_by_block(column: Column) -> dict[int, Array]:
+    return by_block(column.blocks)

@@ -45,10 +45,30 @@ class _Trial:
 
 
 def propose(problem: Problem, values: Array, leads: Leads) -> Proposal:
+    findings = problem.findings
+    found = findings.discovered if findings.final else _discover(problem, values, leads)
+    if found is None:
+        return Proposal.of_frame(NO_PAIRS)
+    pairs = rewritten.equal(found[0].applied(problem), values, found[1])
+    pairs = pairs.filter(
+        ~_contradict(problem, pairs["value"].to_numpy(), pairs["target"].to_numpy())
+    )
+    if not findings.final:
+        sample = pairs[_spread(np.arange(pairs.height), _TRIAL)]
+        if pairs.is_empty() or _renames(
+            problem, sample["value"].to_numpy(), sample["target"].to_numpy()
+        ):
+            return Proposal.of_frame(NO_PAIRS)
+        findings.discovered = found
+        progress.note(f"Found a rule that turns {found[0]}")
+    return Proposal.of_frame(pairs)
+
+
+def _discover(problem: Problem, values: Array, leads: Leads) -> tuple[Directed, float] | None:
     unequal = np.flatnonzero(~leads.equal)
     settled = 1 - len(values) / max(len(unequal), 1)
-    if len(unequal) < _FEWEST_HITS or (len(unequal) > _SMALL and settled > 0.5):
-        return Proposal.of_frame(NO_PAIRS)
+    if len(unequal) < _FEWEST_HITS or (len(unequal) > _SMALL * problem.share and settled > 0.5):
+        return None
     best: _Trial | None = None
     seeds = _seeds(problem, unequal, leads)
     unsettled = _texts(problem, *_likeliest(problem, _spread(values, 4 * _SEEDS), leads))
@@ -61,19 +81,9 @@ def propose(problem: Problem, values: Array, leads: Leads) -> Proposal:
             if trial and trial.merit >= (best.merit + 0.01 if best else _COVERAGE):
                 best = trial
     if best is None:
-        return Proposal.of_frame(NO_PAIRS)
+        return None
     belief = 0.97 - best.chance * (1 - best.coverage) / best.coverage - best.chance**2
-    pairs = rewritten.equal(best.rule.applied(problem), values, max(belief, 0.01))
-    pairs = pairs.filter(
-        ~_contradict(problem, pairs["value"].to_numpy(), pairs["target"].to_numpy())
-    )
-    sample = pairs[_spread(np.arange(pairs.height), _TRIAL)]
-    if pairs.is_empty() or _renames(
-        problem, sample["value"].to_numpy(), sample["target"].to_numpy()
-    ):
-        return Proposal.of_frame(NO_PAIRS)
-    progress.note(f"Found a rule that turns {best.rule}")
-    return Proposal.of_frame(pairs)
+    return best.rule, max(belief, 0.01)
 
 
 def _renames(problem: Problem, values: Array, targets: Array) -> bool:
@@ -82,7 +92,7 @@ def _renames(problem: Problem, values: Array, targets: Array) -> bool:
     That is a word for another word, as `Police` for `Fire`, or nothing but a marker or a sign.
     """
     changes: Counter[tuple[frozenset[str], frozenset[str]]] = Counter()
-    conflicting = verdicts(problem.corpus, values, targets)[0]
+    conflicting = verdicts(problem.corpus(values, targets))[0]
     for pair, conflicts in zip(_texts(problem, values, targets), conflicting, strict=True):
         ours, theirs = map(words_of, pair)
         if "".join(ours) == "".join(theirs):
@@ -125,7 +135,7 @@ def _contradict(problem: Problem, values: Array, targets: Array) -> Array:
 
     This year's list against last year's follows a rule too, but names other things.
     """
-    swaps = verdicts(problem.corpus, values, targets)[1]
+    swaps = verdicts(problem.corpus(values, targets))[1]
     rows = np.flatnonzero(swaps)
     texts = problem.values.folded.gather(values[rows]), problem.targets.folded.gather(targets[rows])
     kept = (side.str.replace_all(r"[\W_]", "") for side in texts)
@@ -149,7 +159,10 @@ def _try(problem: Problem, values: Array, rule: Directed) -> _Trial | None:
     # If outputs with their last character changed are there as well, being there proves little.
     last = outputs.str.slice(-1).replace_strict(_NEXT_CHARACTER, default="?")
     chance = int((outputs.str.head(-1) + last).is_in(others.implode()).sum()) / len(outputs)
-    sizes = len(sample), len(others) * len(sample) / len(sources)
+    sizes = float(len(sample)), len(others) * len(sample) / len(sources) * problem.share
+    if rule.backwards:  # of the outputs that are values, only the problem's share can be seen
+        sizes = len(sample) * problem.share, len(others) * len(sample) / len(sources)
+        chance = min(1.0, chance / problem.share)
     coverage = min(1.0, hits / min(sizes))
     # Chance would not pair two columns off one to one, however crowded they are.
     pairs_off = hits >= 0.9 * max(sizes)

@@ -9,7 +9,7 @@ from rapidfuzz.fuzz import token_set_ratio
 
 from joinwright.errors import InvalidInput
 from joinwright.methods import rewritten
-from joinwright.methods.blocks import targets_by_block
+from joinwright.methods.blocks import texts_by_block
 from joinwright.methods.keys import NO_PAIRS
 from joinwright.methods.problem import Leads, Method, Problem, Proposal
 from joinwright.methods.shingles import SEARCH
@@ -48,7 +48,7 @@ def _shortlists(problem: Problem, values: Array, leads: Leads) -> dict[int, list
     rows = np.hstack([leads.candidates[values], SEARCH.find(problem, values)])
     shortlists = {}
     for value, row in zip(values.tolist(), rows.tolist(), strict=True):
-        block = problem.once(targets_by_block)[problem.values.blocks[value]]
+        block = problem.targets.once(texts_by_block)[problem.values.blocks[value]]
         listed = list(dict.fromkeys(target for target in row if target >= 0))[:_SHORTLIST]
         if len(block) <= _WHOLE_BLOCK:
             shortlists[value] = block.tolist()
@@ -91,7 +91,7 @@ def _written(problem: Problem, values: Array) -> pl.DataFrame:
     )
     outputs = pl.Series(dtype=pl.String).extend_constant(None, len(problem.values))
     outputs = outputs.scatter(values, pl.Series(written, dtype=pl.String))
-    pairs = rewritten.equal(rewritten.rewrite(problem, outputs, None), values, _WRITTEN)
+    pairs = rewritten.equal(rewritten.rewrite(problem, outputs), values, _WRITTEN)
     # A model at a loss repeats something that it was shown.
     shown = pl.Series(samples or [output for _, output in examples])
     copied = problem.targets.texts.gather(pairs["target"]).is_in(shown.implode())
@@ -107,4 +107,4 @@ def _applies(problem: Problem) -> bool:
     return problem.llm is not None
 
 
-LLM = Method("llm", propose, _applies, guarded=True)
+LLM = Method("llm", propose, _applies, guarded=True, costly=True)

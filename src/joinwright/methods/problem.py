@@ -2,56 +2,38 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 
-from joinwright.methods.words import PLACEHOLDERS, lexicon
-from joinwright.text import normalise, patterns
+from joinwright.methods.column import Column, Keeping
+from joinwright.methods.words import lexicon
 from joinwright.text.corpus import Corpus, make_corpus
 from joinwright.text.kernels import Array
 
 if TYPE_CHECKING:
     from joinwright.methods.rule import Directed
 
-T = TypeVar("T")
-
 #: How many candidates a value keeps, unless more are asked for.
 WIDTH = 12
 
 
-@dataclass(frozen=True)
-class Column:
-    """Distinct, non-blank texts in sorted order. A text only matches within its block."""
+@dataclass
+class Findings:
+    """What holds for a whole column of values. Once it is `final`, no method looks for more."""
 
-    texts: pl.Series
-    blocks: Array
-    decimal: str | None = None
-
-    def __len__(self) -> int:
-        return len(self.texts)
-
-    def part(self, rows: Array) -> "Column":
-        return Column(self.texts.gather(rows), self.blocks[rows], self.decimal)
-
-    @cached_property
-    def plain(self) -> pl.Series:
-        return normalise.plain(self.texts)
-
-    @cached_property
-    def folded(self) -> pl.Series:
-        return normalise.caseless(self.plain)
-
-    @cached_property
-    def is_placeholder(self) -> Array:
-        return self.folded.is_in(PLACEHOLDERS).to_numpy()
+    taught: "Directed | None" = None
+    #: A rule found with no examples, and the belief in its pairs.
+    discovered: "tuple[Directed, float] | None" = None
+    #: The ways to write dates and numbers that some value shows.
+    notation: frozenset[str] = frozenset()
+    final: bool = False
 
 
-@dataclass(frozen=True)
-class Problem:
-    """Values to look up among targets. What is derived from them is made once, when needed."""
+@dataclass(frozen=True, eq=False)
+class Problem(Keeping):
+    """Values to look up among targets."""
 
     values: Column
     targets: Column
@@ -67,8 +49,9 @@ class Problem:
     min_confidence: float = 0.7
     #: The rule that a recipe kept, to be used in place of learning one.
     rule: "Directed | None" = None
-    #: The taught rule, once a method has learned or replayed it.
-    learned: list["Directed"] = field(default_factory=list)
+    findings: Findings = field(default_factory=Findings)
+    #: How much of their column the values are.
+    share: float = 1.0
     #: The methods that the user named.
     asked: frozenset[str] = frozenset()
     width: int = WIDTH
@@ -76,27 +59,14 @@ class Problem:
     several: bool = False
     #: The values are the targets, and each is to find the others.
     itself: bool = False
-    _made: dict[Callable[..., Any], Any] = field(default_factory=dict, repr=False, compare=False)
 
-    def once(self, make: Callable[["Problem"], T]) -> T:
-        """`make(self)`, kept for the next call. Methods keep their indexes and rules here."""
-        if make not in self._made:
-            self._made[make] = make(self)
-        return self._made[make]
+    def part(self, values: Column, whole: int, findings: Findings | None = None) -> "Problem":
+        """The problem for some of a column's `whole` values."""
+        share = len(values) / whole
+        return replace(self, values=values, share=share, findings=findings or Findings())
 
-    @cached_property
-    def has_blocks(self) -> bool:
-        return bool(self.values.blocks.any() or self.targets.blocks.any())
-
-    @cached_property
-    def corpus(self) -> Corpus:
-        return make_corpus(self.targets.plain, self.values.plain, lexicon())
-
-    @cached_property
-    def readings(self) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """The values' and the targets' keys as numbers, dates and phone numbers."""
-        decimals = self.values.decimal, self.targets.decimal
-        return patterns.readings(self.values.folded, self.targets.folded, self.day_first, decimals)
+    def corpus(self, values: Array, targets: Array) -> Corpus:
+        return make_corpus(self.targets.excerpt(targets), self.values.excerpt(values), lexicon())
 
 
 @dataclass(frozen=True)
@@ -148,7 +118,9 @@ class Method:
     """`propose` gets the problem, the positions of the open values, and the leads so far.
 
     Only a method that works `by_value` is used on a column of numbers or dates. The belief of
-    a `guarded` one does not outweigh a conflict such as a different digit.
+    a `guarded` one does not outweigh a conflict such as a different digit. A `costly` one runs a
+    model on each value. `needs` is what it derives from the targets' tokens, which threads can
+    then make side by side.
     """
 
     name: str
@@ -156,3 +128,5 @@ class Method:
     applies: Callable[[Problem], bool] = lambda problem: True
     by_value: bool = False
     guarded: bool = False
+    costly: bool = False
+    needs: tuple[Callable[[Column], Any], ...] = ()

@@ -5,15 +5,27 @@ word order and legal form, and an acronym finds the texts whose initials it spel
 """
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from joinwright.methods.keys import NO_PAIRS, equal_keys, first_that_pairs, keyed
+from joinwright.methods.column import Column
+from joinwright.methods.keys import (
+    NO_PAIRS,
+    KeyTable,
+    by_folded_text,
+    equal_keys,
+    first_that_pairs,
+    keyed,
+    pairs_of,
+    within_blocks,
+)
 from joinwright.methods.problem import Leads, Method, Problem, Proposal
 from joinwright.methods.words import LEGAL_FORMS
-from joinwright.text import signatures
+from joinwright.text import patterns, signatures
 from joinwright.text.kernels import Array
+from joinwright.text.numbering import Buckets
 from joinwright.text.signatures import ACRONYM, INITIALS, MAIN_INITIALS, SQUEEZED, UNORDERED
 
 #: Which signature of a value is to equal which of a target.
@@ -30,6 +42,14 @@ _ACRONYMS = [
 ]
 
 
+class _Read(NamedTuple):
+    """Both columns' numbers, dates and phone numbers, and which of their texts are such."""
+
+    values: pl.DataFrame
+    targets: KeyTable
+    masks: tuple[Array, Array]
+
+
 def propose(problem: Problem, values: Array, leads: Leads) -> Proposal:
     tiers = [
         partial(_by_value, problem),
@@ -39,23 +59,57 @@ def propose(problem: Problem, values: Array, leads: Leads) -> Proposal:
         # Initials are weak evidence, so those pairs are left to the scorer.
         partial(_by_signature, problem, _ACRONYMS, 0.0),
     ]
-    return first_that_pairs(tiers, values).identifying(*problem.once(_read_by_value))
+    proposal, read = first_that_pairs(tiers, values), problem.once(_read)
+    return proposal.identifying(*read.masks) if read else proposal
 
 
-def _read_by_value(problem: Problem) -> tuple[Array, Array]:
-    """Which values, and which targets, are numbers, dates or phone numbers."""
-    read = np.zeros(len(problem.values), np.bool_), np.zeros(len(problem.targets), np.bool_)
-    for mask, readings in zip(read, problem.readings, strict=True):
-        mask[readings["text"].to_numpy()] = True
-    return read
+def clues(problem: Problem, values: Column) -> frozenset[str]:
+    """The ways to write dates and numbers that these values show, where that could matter."""
+    if not problem.targets.once(_readings, problem.day_first):
+        return frozenset()
+    marked = values.part(np.flatnonzero(values.texts.str.contains(r"\d\D|\D\d").to_numpy()))
+    found = _readings(marked, problem.day_first)
+    return found.shown if found else frozenset()
+
+
+def _readings(
+    column: Column, day_first: bool | None, elsewhere: frozenset[str] = frozenset()
+) -> patterns.Readings | None:
+    return patterns.read(column.folded, day_first, column.decimal, elsewhere)
+
+
+def _read(problem: Problem) -> _Read | None:
+    theirs = problem.targets.once(_readings, problem.day_first)
+    ours = theirs and _readings(problem.values, problem.day_first, problem.findings.notation)
+    if not (ours and theirs):
+        return None
+    # If neither column decides, they are taken to agree, as every two equal texts are.
+    agreed = tuple(map(all, zip(ours.undecided, theirs.undecided, strict=True)))
+    values = ours.together(agreed)
+    targets, mask = problem.targets.once(_by_reading, problem.day_first, agreed)
+    return _Read(values, targets, (_mask(problem.values, values), mask))
+
+
+def _by_reading(
+    targets: Column, day_first: bool | None, agreed: tuple[bool, ...]
+) -> tuple[KeyTable, Array]:
+    readings = targets.once(_readings, day_first)
+    assert readings
+    rows = readings.together(agreed)
+    return KeyTable.of(targets, rows), _mask(targets, rows)
+
+
+def _mask(column: Column, rows: pl.DataFrame) -> Array:
+    mask = np.zeros(len(column), np.bool_)
+    mask[rows["text"].to_numpy()] = True
+    return mask
 
 
 def _by_value(problem: Problem, values: Array) -> pl.DataFrame:
-    of_values, of_targets = problem.readings
-    if of_values.is_empty() or of_targets.is_empty():
+    if not (read := problem.once(_read)):
         return NO_PAIRS
-    of_values = of_values.filter(np.isin(of_values["text"].to_numpy(), values))
-    pairs = equal_keys(problem, of_values, of_targets, _BELIEF)
+    ours = read.values.filter(np.isin(read.values["text"].to_numpy(), values))
+    pairs = equal_keys(problem, ours, read.targets, _BELIEF)
     # A text can be both a number and a date, so two keys may lead to one target, or to two.
     return (
         pairs.filter((pl.col("qualifier") == pl.col("qualifier_target")).fill_null(True))
@@ -64,43 +118,51 @@ def _by_value(problem: Problem, values: Array) -> pl.DataFrame:
     )
 
 
-def _signatures(problem: Problem) -> Array:
-    found = signatures.of_texts(problem.corpus)
-    # `1,5` and `1 5` differ as numbers, though not as tokens.
-    found[:, np.flatnonzero(problem.once(_read_by_value)[1])] = signatures.NONE
-    return found
+def _signatures(column: Column) -> Array:
+    return signatures.of_texts(column.tokens)
+
+
+def _signed(column: Column, found: Array, texts: Array) -> tuple[Array, Array]:
+    """The signatures of those of the texts that have one, and those texts."""
+    texts = texts[found[texts] != signatures.NONE]
+    return within_blocks(column, texts, found[texts]), texts
+
+
+def _by_each_signature(targets: Column) -> list[Buckets]:
+    texts = np.arange(len(targets))
+    return [Buckets.of(*_signed(targets, found, texts)) for found in _signatures(targets)]
 
 
 def _by_signature(problem: Problem, kinds: Kinds, belief: float, values: Array) -> pl.DataFrame:
-    found, split = problem.once(_signatures), len(problem.targets)
-    of_values, of_targets = zip(*kinds, strict=True)
-    ours = _keyed(found[list(of_values)][:, values + split], values)
-    theirs = _keyed(found[list(of_targets), :split], np.arange(split))
-    return equal_keys(problem, ours, theirs, belief)
+    of_values, tables = problem.values.once(_signatures), problem.targets.once(_by_each_signature)
+    found = []
+    for ours, theirs in kinds:
+        hashes, texts = _signed(problem.values, of_values[ours], values)
+        asked, targets = tables[theirs].pairs(hashes, problem.width)
+        found.append((texts[asked], targets))
+    values, targets = map(np.concatenate, zip(*found, strict=True))
+    # `1,5` and `1 5` differ as numbers, though not as tokens.
+    read = problem.once(_read)
+    kept = ~read.masks[1][targets] if read else slice(None)
+    return pairs_of(values[kept], targets[kept], belief)
 
 
 def _by_bare_name(problem: Problem, values: Array) -> pl.DataFrame:
     """A company's name, with its legal form on one side only."""
-    ours, theirs = keyed(problem.values.folded, values), keyed(problem.targets.folded)
-    found = [NO_PAIRS]
-    for sides in ((_without_legal_form(ours), theirs), (ours, _without_legal_form(theirs))):
-        if not any(side.is_empty() for side in sides):
-            found.append(equal_keys(problem, *sides, _BARE_BELIEF).select(NO_PAIRS.columns))
+    ours, found = keyed(problem.values.folded, values), [NO_PAIRS]
+    for names, table in ((_without_legal_form(ours), by_folded_text), (ours, _by_name_alone)):
+        if names.height and (theirs := problem.targets.once(table)).rows.height:
+            found.append(equal_keys(problem, names, theirs, _BARE_BELIEF)[NO_PAIRS.columns])
     return pl.concat(found)
 
 
+def _by_name_alone(targets: Column) -> KeyTable:
+    return KeyTable.of(targets, _without_legal_form(keyed(targets.folded)))
+
+
 def _without_legal_form(names: pl.DataFrame) -> pl.DataFrame:
-    key = pl.col("key")
-    return names.filter(key.str.contains(_LEGAL_FORM)).with_columns(
-        key.str.replace(_LEGAL_FORM, "")
-    )
+    names = names.filter(names["key"].str.contains(_LEGAL_FORM))
+    return names.with_columns(pl.col("key").str.replace(_LEGAL_FORM, "")) if names.height else names
 
 
-def _keyed(found: Array, texts: Array) -> pl.DataFrame:
-    """Each row of signatures is shifted by its number, so that it pairs with its like alone."""
-    row, at = np.nonzero(found != signatures.NONE)
-    keys = found[row, at] + row.astype(np.uint64)
-    return pl.DataFrame({"text": texts[at].astype(np.uint32), "key": keys})
-
-
-REGEX = Method("regex", propose, by_value=True)
+REGEX = Method("regex", propose, by_value=True, needs=(_by_each_signature, _by_name_alone))

@@ -7,8 +7,8 @@ import polars as pl
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist, cpdist
 
-from joinwright.methods.keys import NO_PAIRS, equal_keys, keyed
-from joinwright.methods.problem import Column, Problem
+from joinwright.methods.keys import NO_PAIRS, by_folded_text, by_text, equal_keys, keyed
+from joinwright.methods.problem import Problem
 from joinwright.methods.shingles import SEARCH
 from joinwright.text.kernels import Array
 from joinwright.text.normalise import caseless, plain
@@ -17,13 +17,9 @@ _ALL_PAIRS = 250_000
 _SHORTEST_WITH_TYPO = 5
 
 
-def rewrite(problem: Problem, values: pl.Series | None, targets: pl.Series | None) -> Problem:
-    """The problem with either column's texts replaced, in place for place. Null matches nothing."""
-    columns = (
-        column if texts is None else Column(texts.fill_null(""), column.blocks)
-        for column, texts in ((problem.values, values), (problem.targets, targets))
-    )
-    return replace(problem, values=next(columns), targets=next(columns), _made={})
+def rewrite(problem: Problem, values: pl.Series) -> Problem:
+    """The problem with the values' texts replaced, in place for place. Null matches nothing."""
+    return replace(problem, values=problem.values.rewritten(values))
 
 
 def folded(texts: pl.Series) -> pl.Series:
@@ -33,11 +29,11 @@ def folded(texts: pl.Series) -> pl.Series:
 def equal(problem: Problem, values: Array, belief: float) -> pl.DataFrame:
     """Pairs that are equal as written or, for values without one, but for case and accents."""
     found = NO_PAIRS
-    for form in ("texts", "folded"):
-        values = np.setdiff1d(values, found["value"].to_numpy())
+    for form, table in (("texts", by_text), ("folded", by_folded_text)):
+        values = values[~np.isin(values, found["value"].to_numpy())]
         if len(values):
             ours = keyed(getattr(problem.values, form), values).filter(pl.col("key") != "")
-            pairs = equal_keys(problem, ours, keyed(getattr(problem.targets, form)), belief)
+            pairs = equal_keys(problem, ours, problem.targets.once(table), belief)
             found = pl.concat([found, pairs.select(NO_PAIRS.columns)])
     return found
 

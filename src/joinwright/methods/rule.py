@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,6 +13,7 @@ import polars as pl
 from joinwright import progress
 from joinwright.errors import NoRuleFound
 from joinwright.methods import rewritten
+from joinwright.methods.column import Column
 from joinwright.methods.keys import through
 from joinwright.methods.problem import Leads, Method, Problem, Proposal
 from joinwright.text.kernels import Array
@@ -39,11 +41,20 @@ class Directed:
 
     def applied(self, problem: Problem) -> Problem:
         if self.backwards:
-            return rewritten.rewrite(problem, None, self.rule.apply(problem.targets.texts))
-        return rewritten.rewrite(problem, self.rule.apply(problem.values.texts), None)
+            return replace(problem, targets=problem.targets.once(_rewriter)(self.rule.to_json()))
+        return rewritten.rewrite(problem, self.rule.apply(problem.values.texts))
 
     def __str__(self) -> str:
         return f"{'targets into values' if self.backwards else 'values into targets'}: {self.rule}"
+
+
+def _rewriter(targets: Column) -> Callable[[str], Column]:
+    """Keeps the targets as the last rule rewrote them, for the next batch or lookup."""
+    from joinwright.rules import Rule
+
+    # Not the column itself, which would then be freed only by the cycle collector.
+    bare = Column(targets.texts, targets.blocks)
+    return lru_cache(1)(lambda rule: bare.rewritten(Rule.from_json(rule).apply(bare.texts)))
 
 
 def words_of(text: str) -> list[str]:
@@ -114,16 +125,18 @@ def _learned(problem: Problem) -> Iterator[Directed]:
 def taught(problem: Problem) -> _Taught | None:
     """The direction that fits more examples and, of equals, that finds more values a target."""
     best: _Taught | None = None
-    for rule in [problem.rule] if problem.rule else _learned(problem):
+    findings = problem.findings
+    known = findings.taught if findings.final else problem.rule
+    for rule in filter(None, [known]) if known or findings.final else _learned(problem):
         applied = rule.applied(problem)
         exact = rewritten.equal(applied, np.arange(len(problem.values)), _TAUGHT_BELIEF)
         found = _Taught(rule, applied, exact)
         best = found if best is None or found.merit > best.merit else best
         if best.merit == (1, len(problem.values)):
             break
-    if best:
-        problem.learned.append(best.rule)
-    progress.note(f"The rule turns {best.rule}" if best else "No rule fits the examples.")
+    if not findings.final:
+        findings.taught = best.rule if best else None
+        progress.note(f"The rule turns {best.rule}" if best else "No rule fits the examples.")
     return best
 
 
@@ -144,7 +157,11 @@ def propose(problem: Problem, values: Array, leads: Leads) -> Proposal:
     if found.rule.fit < _STRICT or found.merit[1] < len(problem.values) / 4:
         return proposal
     sides = found.problem.values, found.problem.targets
-    return proposal.identifying(*((side.texts != "").to_numpy() for side in sides))
+    return proposal.identifying(*(side.once(_is_filled) for side in sides))
+
+
+def _is_filled(column: Column) -> Array:
+    return (column.texts != "").to_numpy()
 
 
 def _as_shown(problem: Problem, values: Array) -> pl.DataFrame:

@@ -8,7 +8,8 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cpdist
 
 from joinwright.errors import InvalidInput
-from joinwright.methods.blocks import by_block, targets_by_block
+from joinwright.methods.blocks import by_block, texts_by_block
+from joinwright.methods.column import Column
 from joinwright.methods.problem import Leads, Method, Problem, Proposal
 from joinwright.text import embeddings
 from joinwright.text.kernels import Array
@@ -44,8 +45,8 @@ def neighbours(problem: Problem, values: Array) -> tuple[Array, Array]:
     found = np.full((len(values), _NEAREST + problem.itself), -1)
     cosines = np.zeros(found.shape, np.float32)
     for block, rows in by_block(problem.values.blocks[values]).items():
-        if (targets := problem.once(targets_by_block).get(block)) is not None:
-            theirs = problem.once(_target_vectors)[targets]
+        if (targets := problem.targets.once(texts_by_block).get(block)) is not None:
+            theirs = problem.targets.once(_vectors, str(_model(problem)))[targets]
             nearest, cosine = embeddings.nearest(ours[rows], theirs, found.shape[1])
             found[rows, : nearest.shape[1]] = np.where(nearest < 0, -1, targets[nearest])
             cosines[rows, : nearest.shape[1]] = cosine
@@ -84,8 +85,8 @@ def _model(problem: Problem) -> str | PathLike[str]:
     return embeddings.DEFAULT_MODEL if problem.semantic in (True, False, None) else problem.semantic
 
 
-def _target_vectors(problem: Problem) -> Array:
-    return embeddings.embed(problem.targets.texts, _model(problem))
+def _vectors(column: Column, model: str) -> Array:
+    return embeddings.embed(column.texts, model)
 
 
 def _unrelated_cosine(problem: Problem) -> float:
@@ -102,4 +103,4 @@ def _applies(problem: Problem) -> bool:
     return bool(problem.semantic) or "semantic" in problem.asked
 
 
-SEMANTIC = Method("semantic", propose, _applies, guarded=True)
+SEMANTIC = Method("semantic", propose, _applies, guarded=True, costly=True)

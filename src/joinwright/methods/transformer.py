@@ -27,7 +27,7 @@ def propose(problem: Problem, values: Array, leads: Leads) -> Proposal:
         values = values[leads.confidence[values] < problem.min_confidence]
         if rule := problem.once(taught):
             values = values[~rule.covers(values)]
-        if not 0 < len(values) <= _MOST_UNASKED:
+        if not 0 < len(values) <= _MOST_UNASKED * problem.share:
             return Proposal.of_frame(NO_PAIRS)
     model = "transformer" if problem.model in ("auto", "rules") else problem.model
     predictor = transformer.load_predictor(model)
@@ -48,7 +48,7 @@ def propose(problem: Problem, values: Array, leads: Leads) -> Proposal:
     votes = dict(
         zip(values.tolist(), (each.probability if each else 0.0 for each in found), strict=True)
     )
-    near = rewritten.nearest(rewritten.rewrite(problem, outputs, None), values)
+    near = rewritten.nearest(rewritten.rewrite(problem, outputs), values)
     if problem.edit_bounds:
         near, belief = (
             near.filter(pl.col("edits").is_between(*problem.edit_bounds)),
@@ -79,4 +79,4 @@ def _applies(problem: Problem) -> bool:
     return bool(problem.examples) and (problem.model != "rules" or _is_asked_for(problem))
 
 
-TRANSFORMER = Method("transformer", propose, _applies)
+TRANSFORMER = Method("transformer", propose, _applies, costly=True)

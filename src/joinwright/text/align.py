@@ -34,9 +34,9 @@ class Workspace(NamedTuple):
     table: Array
 
 
-def workspace(corpus: Corpus, texts: Array) -> Workspace:
-    """Room to align any two of these texts."""
-    room = 2 * int((corpus.first[texts + 1] - corpus.first[texts]).max(initial=0))
+def workspace(corpus: Corpus) -> Workspace:
+    """Room to align any two of the corpus's texts."""
+    room = 2 * int(np.diff(corpus.first).max(initial=0))
     link, partner, quality = (np.empty(room, dtype) for dtype in (np.int8, np.int32, np.float32))
     return Workspace(link, partner, quality, bit_table())
 

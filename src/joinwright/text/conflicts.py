@@ -166,8 +166,7 @@ def _two_acronyms(corpus: Corpus, a: Side, x: int, y: int) -> bool:
 @kernel
 def _is_label(corpus: Corpus, token: int, own: int) -> bool:
     """A word in most of its own column and none of the other, as `Police` beside `Fire`."""
-    size = len(corpus.first) - 1 - corpus.targets if own else corpus.targets
-    counts = corpus.counts[corpus.word[token]]
+    size, counts = corpus.sizes[own], corpus.counts[corpus.word[token]]
     return corpus.kind[token] == WORD and counts[1 - own] == 0 and counts[own] >= max(2, size / 2)
 
 
@@ -211,20 +210,19 @@ def _opposed_heads(corpus: Corpus, x: int, y: int) -> bool:
     return False
 
 
-def verdicts(corpus: Corpus, values: Array, targets: Array) -> Array:
-    """A row that says which pairs conflict at all, and one that says in which each text has its
-    own number, letter or symbol.
+def verdicts(corpus: Corpus) -> Array:
+    """For a corpus of pairs: a row that says which conflict at all, and one that says in which
+    each text has its own number, letter or symbol.
     """
-    texts = np.stack([values.astype(np.int64) + corpus.targets, targets.astype(np.int64)])
-    out = np.zeros(texts.shape, np.bool_)
-    _verdicts(corpus, texts, workspace(corpus, texts), out)
+    out = np.zeros((2, corpus.targets), np.bool_)
+    _verdicts(corpus, workspace(corpus), out)
     return out
 
 
 @kernel
-def _verdicts(corpus: Corpus, texts: Array, space: Workspace, out: Array) -> None:
-    for pair in range(out.shape[1]):
-        a = side_of(corpus, texts[0, pair], space, np.int64(0))
-        b = side_of(corpus, texts[1, pair], space, len(a.link))
+def _verdicts(corpus: Corpus, space: Workspace, out: Array) -> None:
+    for pair in range(corpus.targets):
+        a = side_of(corpus, corpus.targets + pair, space, np.int64(0))
+        b = side_of(corpus, pair, space, len(a.link))
         align(corpus, a, b, space.table)
         out[0, pair], out[1, pair] = conflicts(corpus, a, b), _clash(corpus, a, b, np.int64(0))

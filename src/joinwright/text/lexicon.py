@@ -10,6 +10,7 @@ import polars as pl
 
 from joinwright.text.kernels import Array, kernel, mix
 from joinwright.text.normalise import plain
+from joinwright.text.numbering import Numbering, numbering_of
 from joinwright.text.tokens import tokenise
 
 UNRELATED, SYNONYM, NICKNAME, OPPOSED = range(4)
@@ -23,9 +24,9 @@ class Relations(NamedTuple):
 
 
 class Lexicon(NamedTuple):
-    """`words` is sorted. A word's `meaning` is the hash of the word that it always stands for."""
+    """A word's `meaning` is the hash of the word that it always stands for."""
 
-    words: Array
+    words: Numbering
     meaning: Array
     kind: Array
     relations: Relations
@@ -69,7 +70,7 @@ def make_lexicon(
     room = 4 << len(related).bit_length()
     relations = Relations(np.zeros(room, np.uint64), np.zeros(room, np.uint8))
     _record(relations, np.array([(*pair, kind) for pair, kind in related.items()], np.uint64))
-    return Lexicon(words, meanings, word_kinds.astype(np.uint8), relations)
+    return Lexicon(numbering_of(words), meanings, word_kinds.astype(np.uint8), relations)
 
 
 def _is_one_letter(word: str) -> bool:

@@ -1,5 +1,7 @@
 """Reading whole values as numbers, dates and phone numbers, so that they compare by value."""
 
+from typing import NamedTuple
+
 import polars as pl
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -34,60 +36,68 @@ _CURRENCIES = "$€£¥₹₩₽"
 READINGS = {"text": pl.UInt32, "key": pl.String, "qualifier": pl.String, "share": pl.Float32}
 
 
-def readings(
-    values: pl.Series,
-    targets: pl.Series,
-    day_first: bool | None,
-    decimals: tuple[str | None, str | None],
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """For both columns, each way to read a text: a `key`, and the `share` of belief that it has.
+class Readings(NamedTuple):
+    """Each way to read a column's texts: a `key`, and the `share` of belief that it has.
 
-    Day order and decimal mark are decided once for a column. Where nothing decides, both
-    readings are kept at half a share; but if neither column decides, they are taken to agree,
-    as every two equal texts are.
+    Day order and decimal mark are decided once for a column, by the conventions that its texts
+    have `shown`. Where nothing decides, both readings are kept at half a share.
     """
-    columns = [_short_with_digits(texts) for texts in (values, targets)]
-    if any(column.is_empty() for column in columns):
-        return pl.DataFrame(schema=READINGS), pl.DataFrame(schema=READINGS)
-    dates = [_dates(column, day_first) for column in columns]
-    numbers = [_numbers(*pair) for pair in zip(columns, decimals, strict=True)]
-    for both in (dates, numbers):
-        if all((frame["share"] < 1).any() for frame in both):
-            both[:] = [_one_reading(frame) for frame in both]
-    for_values, for_targets = (
-        pl.concat(
-            [found, figures, _phones(column.join(found, on="text", how="anti"))], how="diagonal"
+
+    dates: pl.DataFrame
+    numbers: pl.DataFrame
+    phones: pl.DataFrame
+    shown: frozenset[str]
+    #: Whether some date, and whether some number, has two readings.
+    undecided: tuple[bool, bool]
+
+    def together(self, first_only: tuple[bool, ...]) -> pl.DataFrame:
+        """All readings in one frame; of the dates and of the numbers, perhaps the first alone."""
+        dates, numbers = (
+            _one_reading(frame) if first else frame
+            for frame, first in zip((self.dates, self.numbers), first_only, strict=True)
         )
-        .cast(pl.Schema(READINGS))
-        .select(*READINGS)
-        for column, found, figures in zip(columns, dates, numbers, strict=True)
-    )
-    return for_values, for_targets
+        found = pl.concat([dates, numbers, self.phones], how="diagonal")
+        return found.cast(pl.Schema(READINGS)).select(*READINGS)
+
+
+def read(
+    texts: pl.Series, day_first: bool | None, decimal: str | None, elsewhere: frozenset[str]
+) -> Readings | None:
+    """None if no text is short and has digits. `elsewhere` is what the rest of the column shows."""
+    column, shown = _short_with_digits(texts), set(elsewhere)
+    if column.is_empty():
+        return None
+    dates, numbers = _dates(column, day_first, shown), _numbers(column, decimal, shown)
+    phones = _phones(column.join(dates, on="text", how="anti", maintain_order="left"))
+    undecided = bool((dates["share"] < 1).any()), bool((numbers["share"] < 1).any())
+    return Readings(dates, numbers, phones, frozenset(shown), undecided)
 
 
 def _short_with_digits(texts: pl.Series) -> pl.DataFrame:
     words = rf"{_MONTH}|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|st|nd|rd|th|of|t|[ap]m"
     fits = texts.str.contains(rf"^(?:[-+0-9 ().,/:'年月日{_CURRENCIES}]|{words}){{1,48}}$")
     frame = texts.to_frame("written").with_row_index("text").filter(fits)
-    return frame.filter(pl.col("written").str.contains("[0-9]"))
+    return frame.filter(frame["written"].str.contains("[0-9]")) if frame.height else frame
 
 
 def _one_reading(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.unique("text", keep="first", maintain_order=True).with_columns(share=1.0)
 
 
-def _weigh(one: pl.DataFrame, other: pl.DataFrame, choice: bool | None) -> pl.DataFrame:
+def _weigh(readings: dict[str, pl.DataFrame], choice: bool | None, shown: set[str]) -> pl.DataFrame:
     """Choose between two conventions by the texts that only one of them can read."""
+    (first, one), (second, other) = readings.items()
     if choice is None:
-        only_one = not one["text"].is_in(other["text"].implode()).all()
-        only_other = not other["text"].is_in(one["text"].implode()).all()
-        choice = only_one if only_one != only_other else None
+        for name, own, rival in ((first, one, other), (second, other, one)):
+            if not own["text"].is_in(rival["text"].implode()).all():
+                shown.add(name)
+        choice = first in shown if (first in shown) != (second in shown) else None
     chosen = [one, other] if choice is None else [one if choice else other]
     distinct = pl.concat(chosen).unique(maintain_order=True)
     return distinct.with_columns(share=1 / pl.len().over("text"))
 
 
-def _dates(column: pl.DataFrame, day_first: bool | None) -> pl.DataFrame:
+def _dates(column: pl.DataFrame, day_first: bool | None, shown: set[str]) -> pl.DataFrame:
     column = column.filter(pl.col("written").str.contains(_LIKE_A_DATE))
     if column.is_empty():
         return pl.DataFrame(schema={"text": pl.UInt32, "key": pl.String, "share": pl.Float64})
@@ -97,7 +107,7 @@ def _dates(column: pl.DataFrame, day_first: bool | None) -> pl.DataFrame:
     return pl.concat(
         [
             *(_date_keys(_date_parts(column, layout)).with_columns(share=1.0) for layout in clear),
-            _weigh(_date_keys(either), _date_keys(swapped), day_first),
+            _weigh({"day": _date_keys(either), "month": _date_keys(swapped)}, day_first, shown),
         ]
     )
 
@@ -122,7 +132,7 @@ def _date_keys(parts: pl.DataFrame) -> pl.DataFrame:
     return parts.filter(day.is_between(1, days)).select("text", key=key)
 
 
-def _numbers(column: pl.DataFrame, decimal: str | None) -> pl.DataFrame:
+def _numbers(column: pl.DataFrame, decimal: str | None, shown: set[str]) -> pl.DataFrame:
     written = pl.col("written")
     # Accounts write a negative amount as (45.00) or 45.00-.
     column = column.with_columns(
@@ -134,7 +144,7 @@ def _numbers(column: pl.DataFrame, decimal: str | None) -> pl.DataFrame:
     if not column["written"].str.contains("[.,]").any():
         return _number_keys(column, ".", ",").with_columns(share=1.0)
     point, comma = _number_keys(column, ".", ","), _number_keys(column, ",", ".")
-    return _weigh(point, comma, None if decimal is None else decimal == ".")
+    return _weigh({".": point, ",": comma}, None if decimal is None else decimal == ".", shown)
 
 
 def _number_keys(column: pl.DataFrame, decimal: str, grouping: str) -> pl.DataFrame:

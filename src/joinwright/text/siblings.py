@@ -8,35 +8,41 @@ from typing import NamedTuple
 
 import numpy as np
 
-from joinwright.text.corpus import Corpus, numbered
-from joinwright.text.kernels import Array, kernel
+from joinwright.text.census import Census
+from joinwright.text.kernels import Array
+from joinwright.text.numbering import numbered
+from joinwright.text.tokens import Tokens
 
 
 class Siblings(NamedTuple):
-    """For each token of the targets: how many others swap it, and whether one just omits it."""
+    """For each token: how many other texts swap it, and whether one just omits it.
+
+    `by_word` counts, for each word of the census, its tokens that are swapped and those that are
+    omitted. `in_all` counts the same for the whole column, and then all of its tokens.
+    """
 
     swapped: Array
     omitted: Array
+    by_word: Array
+    in_all: tuple[int, int, int]
 
 
-def siblings(corpus: Corpus) -> Siblings:
-    tokens = corpus.first[corpus.targets]
-    hashes = np.empty(tokens + corpus.targets, np.uint64)
-    _hash_with_gaps(corpus, hashes[:tokens], hashes[tokens:])
-    number, distinct = numbered(hashes)
-    gaps = np.bincount(number[:tokens], minlength=len(distinct))
-    whole = np.zeros(len(distinct), np.bool_)
-    whole[number[tokens:]] = True
+def hashes_with_gaps(tokens: Tokens) -> tuple[Array, Array]:
+    """For each token, a hash of its text without it; and a hash of each whole text."""
+    running = np.zeros(len(tokens.hash) + 1, np.uint64)
+    np.cumsum(tokens.hash, out=running[1:])
+    whole = np.diff(running[tokens.first])
+    return np.repeat(whole, np.diff(tokens.first)) - tokens.hash, whole
+
+
+def siblings_of(tokens: Tokens, census: Census) -> Siblings:
+    gaps, whole = hashes_with_gaps(tokens)
+    number, numbering = numbered(gaps)
     # Texts of one word have nothing left in common.
-    swapped = np.where(hashes[:tokens] == 0, 0, gaps[number[:tokens]] - 1)
-    return Siblings(swapped.astype(np.int32), whole[number[:tokens]])
-
-
-@kernel
-def _hash_with_gaps(corpus: Corpus, without_token: Array, whole: Array) -> None:
-    for text in range(corpus.targets):
-        whole[text] = 0
-        for token in range(corpus.first[text], corpus.first[text + 1]):
-            whole[text] += corpus.meaning[corpus.word[token]]
-        for token in range(corpus.first[text], corpus.first[text + 1]):
-            without_token[token] = whole[text] - corpus.meaning[corpus.word[token]]
+    swapped = ((np.bincount(number) - 1) * (numbering.keys != 0)).astype(np.int32)[number]
+    is_whole = np.zeros(len(numbering.keys) + 1, np.bool_)
+    is_whole[numbering.find(whole)] = True
+    omitted = is_whole[number]
+    words = [census.words.find(tokens.hash[marks]) for marks in (swapped > 0, omitted)]
+    by_word = np.column_stack([np.bincount(some, minlength=len(census.counts)) for some in words])
+    return Siblings(swapped, omitted, by_word, (len(words[0]), len(words[1]), len(gaps)))

@@ -45,6 +45,19 @@ class Tokens(NamedTuple):
     kind: Array
     flags: Array
 
+    @classmethod
+    def room_for(cls, chars: int, tokens: int, texts: int) -> "Tokens":
+        out = cls(
+            chars=np.empty(chars, np.uint32),
+            start=np.empty(tokens + 1, np.int64),
+            first=np.zeros(texts + 1, np.int64),
+            hash=np.empty(tokens, np.uint64),
+            kind=np.empty(tokens, np.uint8),
+            flags=np.empty(tokens, np.uint8),
+        )
+        out.start[0] = 0
+        return out
+
 
 def tokenise(texts: pl.Series) -> Tokens:
     """Cut texts that `plain` has cleaned."""
@@ -53,15 +66,7 @@ def tokenise(texts: pl.Series) -> Tokens:
     joined = f"    {texts.str.join('    ').item()}    "
     points = np.frombuffer(joined.encode("utf-32-le"), np.uint32)
     folded, classes = _describe(points)
-    room = len(points)
-    out = Tokens(
-        chars=np.empty(room, np.uint32),
-        start=np.zeros(room + 1, np.int64),
-        first=np.zeros(len(texts) + 1, np.int64),
-        hash=np.empty(room, np.uint64),
-        kind=np.empty(room, np.uint8),
-        flags=np.empty(room, np.uint8),
-    )
+    out = Tokens.room_for(len(points), len(points), len(texts))
     count = _cut(folded, classes, bounds, out)
     return Tokens(
         out.chars[: out.start[count]],

@@ -10,9 +10,10 @@ from joinwright.errors import InvalidInput
 from joinwright.matching.lookup import look_up
 from joinwright.matching.options import NAMES, Options
 from joinwright.matching.remembered import remembered
-from joinwright.matching.sides import Side
+from joinwright.matching.sides import Side, right_side
 from joinwright.tables.frames import frame_like, to_series
 from joinwright.threads import threaded
+from joinwright.verbs.index import of_targets
 from joinwright.verbs.replay import replaying
 
 MOST_CANDIDATES = 100
@@ -33,10 +34,11 @@ def candidates(
     """
     if not isinstance(n, Integral) or not 1 <= n <= MOST_CANDIDATES:
         raise InvalidInput(f"n must be a whole number from 1 to {MOST_CANDIDATES}, not {n!r}.")
-    left, right = to_series(values, "values"), to_series(targets, "targets")
+    left, reference = to_series(values, "values"), of_targets(targets)
     settings = Options.of(options)
-    lookup = look_up(left, right, settings, at_least=n)
-    lookup = remembered(lookup, settings, Side([left], lookup.left), Side([right], lookup.right))
+    lookup = look_up(left, reference, settings, at_least=n)
+    right, theirs = reference.texts, reference.once(right_side, lookup.right)
+    lookup = remembered(lookup, settings, Side([left], lookup.left), theirs)
     ranking, filled = lookup.ranking, np.flatnonzero(lookup.left.of_row >= 0)
     listed, rank = np.nonzero(ranking.target[lookup.left.of_row[filled], :n] >= 0)
     slots = lookup.left.of_row[filled[listed]], rank

@@ -9,19 +9,20 @@ import polars as pl
 from joinwright.errors import InvalidInput
 from joinwright.matching import decide as decisions
 from joinwright.matching.decide import Decision, decide, or_null
-from joinwright.matching.distinct import key_texts, ranks, spaced
+from joinwright.matching.distinct import spaced
+from joinwright.matching.exact import in_blocks
 from joinwright.matching.lookup import Lookup, look_up
 from joinwright.matching.options import NAMES, Options, require_one_of
 from joinwright.matching.records import look_up_records
 from joinwright.matching.remembered import remembered
-from joinwright.matching.sides import Side
+from joinwright.matching.sides import Side, right_side
 from joinwright.tables.whole import as_table, assemble, read_column
-from joinwright.text.kernels import Array
 from joinwright.threads import threaded
+from joinwright.verbs.index import listed, of_table
 from joinwright.verbs.replay import replaying
 
 HOWS = ("left", "inner", "full", "anti")
-_SIDES = ("the left table", "the right table")
+_LEFT = "the left table"
 
 
 @threaded
@@ -77,7 +78,7 @@ class Pairing:
         decision = _keep(decision, self.how, best_guess, len(right))
         extra = {
             **decision.columns(lookup.ranking.methods),
-            "candidate": spaced(self.right.columns).gather(or_null(decision.candidate)),
+            "candidate": self.right.whole_keys.gather(or_null(decision.candidate)),
         }
         unmoved = np.array_equal(decision.left, np.arange(len(left)))
         return assemble(
@@ -103,20 +104,17 @@ def _pair_up(
     **options: Any,
 ) -> Pairing:
     require_one_of(how, HOWS, "how")
-    settings = Options.of(options)
-    tables = as_table(left, _SIDES[0]), as_table(right, _SIDES[1])
-    keys = _read(tables, _key_names(on, left_on, right_on))
-    equal = _read(tables, (_listed(exact),) * 2)
-    blocks = _blocks(*equal) if _listed(exact) else (None, None)
-    by_column = len(keys[0]) == len(keys[1]) > 1 and not settings.needs_one_text
+    settings, table = Options.of(options), as_table(left, _LEFT)
+    names, exact = _key_names(on, left_on, right_on), listed(exact)
+    keys, equal = ([read_column(table, n, _LEFT) for n in some] for some in (names[0], exact))
+    reference, blocks = in_blocks(equal, of_table(right, names[1], exact))
+    by_column = len(keys) == len(reference.columns) > 1 and not settings.needs_one_text
     if by_column:
-        lookup = look_up_records(keys[0], keys[1], settings, blocks)
+        lookup = look_up_records(keys, reference, settings, blocks)
     else:
-        lookup = look_up(spaced(keys[0]), spaced(keys[1]), settings, blocks)
-    ours, theirs = (
-        Side(keys[at], distinct, tables[at], equal[at], blocks[at], by_column)
-        for at, distinct in enumerate((lookup.left, lookup.right))
-    )
+        lookup = look_up(spaced(keys), reference, settings, blocks)
+    ours = Side(keys, lookup.left, table, equal, blocks, by_column)
+    theirs = reference.once(right_side, lookup.right, by_column)
     return Pairing(ours, theirs, lookup, settings, how, suffix, prefix)
 
 
@@ -124,45 +122,13 @@ def _pair_up(
 pair_up = replaying(NAMES)(_pair_up)
 
 
-def _listed(names: Any) -> list[Any]:
-    return [] if names is None else list(names) if isinstance(names, list | tuple) else [names]
-
-
 def _key_names(on: Any, left_on: Any, right_on: Any) -> tuple[list[Any], list[Any]]:
-    both, left, right = map(_listed, (on, left_on, right_on))
+    both, left, right = map(listed, (on, left_on, right_on))
     if both and not left and not right:
         return both, both
     if left and right and not both:
         return left, right
     raise InvalidInput("Name the key columns: either with on, or with both left_on and right_on.")
-
-
-def _read(tables: tuple[Any, Any], names: tuple[list[Any], ...]) -> list[list[pl.Series]]:
-    return [
-        [read_column(table, name, side) for name in wanted]
-        for table, wanted, side in zip(tables, names, _SIDES, strict=True)
-    ]
-
-
-def _blocks(left: list[pl.Series], right: list[pl.Series]) -> tuple[Array, Array]:
-    """Number the combinations of the `exact` columns alike in both tables; -1 if any is blank."""
-    both = pl.DataFrame(
-        pl.concat([_written_like(ours, theirs), _written_like(theirs, ours)]).alias(str(at))
-        for at, (ours, theirs) in enumerate(zip(left, right, strict=True))
-    )
-    blank = both.select(pl.any_horizontal(pl.all().is_null())).to_series().to_numpy()
-    blocks = np.where(blank, -1, ranks(both))
-    return blocks[: len(left[0])], blocks[len(left[0]) :]
-
-
-def _written_like(column: pl.Series, other: pl.Series) -> pl.Series:
-    """Beside numbers or dates, text is read as such: a CSV's 00731 is a workbook's 731."""
-    texts = key_texts(column)
-    if column.dtype != pl.String or not (other.dtype.is_numeric() or other.dtype.is_temporal()):
-        return texts
-    options = Options(methods=("identity", "regex"))
-    rows = decide(look_up(column, other, options), options).right(best_guess=False)
-    return key_texts(other).gather(or_null(rows)).fill_null(texts)
 
 
 def _keep(decision: Decision, how: str, best_guess: bool, right_rows: int) -> Decision:

@@ -10,9 +10,10 @@ from joinwright.matching.decide import decide, or_null
 from joinwright.matching.lookup import look_up
 from joinwright.matching.options import MIN_CONFIDENCE, Options
 from joinwright.matching.remembered import remembered
-from joinwright.matching.sides import Side
+from joinwright.matching.sides import Side, right_side
 from joinwright.tables.frames import frame_like, to_series
 from joinwright.threads import threaded
+from joinwright.verbs.index import of_targets
 from joinwright.verbs.replay import replaying
 
 
@@ -68,9 +69,10 @@ def match(
         edit_bounds=edit_bounds,
         recipe=recipe,
     )
-    left, right = to_series(values, "values"), to_series(targets, "targets")
-    lookup = look_up(left, right, options)
-    lookup = remembered(lookup, options, Side([left], lookup.left), Side([right], lookup.right))
+    left, reference = to_series(values, "values"), of_targets(targets)
+    lookup = look_up(left, reference, options)
+    right, theirs = reference.texts, reference.once(right_side, lookup.right)
+    lookup = remembered(lookup, options, Side([left], lookup.left), theirs)
     decision = decide(lookup, options)
     result = {
         "value": left.gather(decision.left),

@@ -21,7 +21,7 @@ from joinwright.text.conflicts import conflicts
 from joinwright.text.corpus import Corpus
 from joinwright.text.kernels import Array, kernel, mix
 
-__all__ = ["Described", "Traits", "describe", "traits_of"]
+__all__ = ["Described", "describe", "traits_of"]
 
 # Where each part of a pair's features starts. The value's own come first.
 _TARGET = leftovers.FEATURES
@@ -43,35 +43,29 @@ class Described(NamedTuple):
     change: Array
 
 
-def describe(corpus: Corpus, traits: Traits, values: Array, targets: Array) -> Described:
-    """Describe the pairs of each value with its row of targets, which -1 pads, row by row."""
-    pairs, values = np.count_nonzero(targets >= 0), values + corpus.targets
-    space = workspace(corpus, np.concatenate([values, np.maximum(targets, 0).ravel()]))
+def describe(corpus: Corpus, traits: Traits, sizes: Array) -> Described:
+    """Describe the pairs of each of the corpus's values with its next `sizes` targets."""
+    pairs = corpus.targets
     out = Described(
         features=np.zeros((pairs, _FEATURES), np.float32),
         barred=np.zeros(pairs, np.bool_),
         tied=np.zeros(pairs, np.bool_),
         change=np.zeros(pairs, np.uint32),
     )
-    _describe(corpus, traits, values, targets, space, Evidence.room_for(targets.shape[1]), out)
+    seen = Evidence.room_for(sizes.max(initial=0))
+    _describe(corpus, traits, sizes, workspace(corpus), seen, out)
     return out
 
 
 @kernel
 def _describe(
-    corpus: Corpus,
-    traits: Traits,
-    values: Array,
-    targets: Array,
-    space: Workspace,
-    seen: Evidence,
-    out: Described,
+    corpus: Corpus, traits: Traits, sizes: Array, space: Workspace, seen: Evidence, out: Described
 ) -> None:
-    pair = 0
-    for row, value in enumerate(values):
-        a, count = side_of(corpus, value, space, np.int64(0)), np.int64(0)
-        while count < targets.shape[1] and targets[row, count] >= 0:
-            b = side_of(corpus, np.int64(targets[row, count]), space, len(a.link))
+    first = np.int64(0)
+    for row in range(len(sizes)):
+        a, count = side_of(corpus, corpus.targets + row, space, np.int64(0)), sizes[row]
+        for pair in range(first, first + count):
+            b = side_of(corpus, pair, space, len(a.link))
             align(corpus, a, b, space.table)
             features = out.features[pair]
             describe_side(corpus, traits.words, a, np.int64(IN_VALUES), features)
@@ -80,13 +74,12 @@ def _describe(
             out.barred[pair] = features[_CONFLICT] = conflicts(corpus, a, b)
             describe_siblings(corpus, traits, a, b, features[_SIBLINGS:])
             out.change[pair] = _change(corpus, a, b)
-            note_evidence(corpus, a, b, seen, count)
-            count += 1
-            pair += 1
+            note_evidence(corpus, a, b, seen, pair - first)
         for rank in range(count):
-            features = out.features[pair - count + rank, _RIVALS:]
-            describe_rivals(corpus, traits.words, targets[row, :count], rank, seen, features)
-            out.tied[pair - count + rank] = is_tied(seen, out.barred[pair - count : pair], rank)
+            features = out.features[first + rank, _RIVALS:]
+            describe_rivals(corpus, traits.words, first, count, rank, seen, features)
+            out.tied[first + rank] = is_tied(seen, out.barred[first : first + count], rank)
+        first += count
 
 
 @kernel

@@ -26,7 +26,7 @@ def describe_links(
     corpus: Corpus, words: Array, a: Side, b: Side, table: Array, out: Array
 ) -> None:
     _shared(corpus, words, a, b, out)
-    for at, size in enumerate((corpus.targets, len(corpus.first) - corpus.targets)):
+    for at, size in enumerate((corpus.sizes[0], corpus.sizes[1] + 1)):
         out[_SIZES + at] = min(np.log1p(size), 11) / 8
     _weakest_link(corpus, words, a, b, out[_WEAKEST:])
     _spelling(corpus, a, b, table, out[_SPELLING:])

@@ -43,9 +43,9 @@ def describe_siblings(corpus: Corpus, known: Traits, a: Side, b: Side, out: Arra
                 out[offset + 1] = max(out[offset + 1], trait[OMITTED])
     for at in range(len(b.link)):
         token, offset = b.first + at, 4 if b.quality[at] < AS_GOOD else 6
-        out[offset] = max(out[offset], squash(known.siblings.swapped[token]))
-        out[offset + 1] = max(out[offset + 1], known.siblings.omitted[token])
-        out[8] += (known.siblings.swapped[token] > 0) / len(b.link)
+        out[offset] = max(out[offset], squash(known.swapped[token]))
+        out[offset + 1] = max(out[offset + 1], known.omitted[token])
+        out[8] += (known.swapped[token] > 0) / len(b.link)
     out[9], out[10] = known.swaps, known.omissions
 
 
@@ -76,21 +76,23 @@ def is_tied(seen: Evidence, barred: Array, rank: int) -> bool:
 
 @kernel
 def describe_rivals(
-    corpus: Corpus, words: Array, targets: Array, rank: int, seen: Evidence, out: Array
+    corpus: Corpus, words: Array, first: int, count: int, rank: int, seen: Evidence, out: Array
 ) -> None:
-    """Where the reference holds near twins of a target, a small difference means another thing."""
+    """Where the reference holds near twins of a target, a small difference means another thing.
+
+    The value's `count` candidates start at the text `first`.
+    """
     covered = seen.covered[rank]
-    own = corpus.word[corpus.first[targets[rank]] : corpus.first[targets[rank] + 1]][
-        :_MOST_COMPARED
-    ]
+    own = corpus.word[corpus.first[first + rank] : corpus.first[first + rank + 1]][:_MOST_COMPARED]
     as_full = any_fuller = nearest = twins = 0.0
     lead = 1.0
-    for other, target in enumerate(targets):
+    for other in range(count):
         if other == rank:
             continue
         as_full += seen.covered[other] & covered == covered
         any_fuller = max(any_fuller, seen.covered[other] & ~covered != 0)
         lead = min(lead, (seen.fit[rank] - seen.fit[other]) / 3)
+        target = first + other
         theirs = corpus.word[corpus.first[target] : corpus.first[target + 1]][:_MOST_COMPARED]
         shared, total, missing = 0.0, 1e-6, 0
         for word in own:

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from joinwright.text.census import Census
 from joinwright.text.corpus import Corpus
 from joinwright.text.kernels import Array, kernel
-from joinwright.text.siblings import Siblings, siblings
+from joinwright.text.numbering import pick
+from joinwright.text.siblings import Siblings
 
 # The columns of `Traits.words`. `COUNT` and `SHARE` are logarithms, and have a column for the
 # targets and then one for the values. The last two say how often the word tells siblings apart.
@@ -15,31 +17,30 @@ IN_TARGETS, IN_VALUES = 0, 1
 
 
 class Traits(NamedTuple):
-    """A row of traits for each word, and how crowded with siblings the whole reference is."""
+    """A row of traits for each word of a corpus, what `Siblings` says of its targets' tokens, and
+    how crowded with siblings the whole reference is.
+    """
 
     words: Array
-    siblings: Siblings
+    swapped: Array
+    omitted: Array
     swaps: float
     omissions: float
 
 
-def traits_of(corpus: Corpus, rarity: Array) -> Traits:
+def traits_of(corpus: Corpus, rarity: Array, census: Census, siblings: Siblings) -> Traits:
     """`rarity` says how unusual each word is in tables at large, which a small one cannot show."""
-    counts = corpus.counts.astype(np.float32)
-    sizes = np.array([corpus.targets, len(corpus.first) - 1 - corpus.targets], np.float32)
-    idf = np.log((sizes.sum() + 4) / np.maximum(counts[:, 0] + counts[:, 1], 2))
-    idf /= np.log(sizes.sum() / 2 + 2)
-    shares = np.log((counts + 0.1) / (sizes + 10))
-    found = siblings(corpus)
-    of_targets, marks = corpus.word[: len(found.swapped)], (found.swapped > 0, found.omitted)
-    telling = [
-        np.bincount(of_targets[mark], minlength=len(idf)) / (counts[:, 0] + 1) for mark in marks
-    ]
-    words = np.column_stack(
-        [idf + 0.01, rarity, np.log1p(counts) / 4, shares / 8, *np.sqrt(telling)]
-    )
-    swaps, omissions = (float(np.sqrt(mark.sum() / (len(mark) + 10))) for mark in marks)
-    return Traits(words.astype(np.float32), found, swaps, omissions)
+    counts, sizes = corpus.counts.T.astype(np.float32, "C"), np.array(corpus.sizes, np.float32)
+    words = np.empty((len(rarity), OMITTED + 1), np.float32)
+    idf = np.log((sizes.sum() + 4) / np.maximum(counts[0] + counts[1], 2))
+    words[:, IDF], words[:, RARITY] = idf / np.log(sizes.sum() / 2 + 2) + 0.01, rarity
+    words.T[COUNT:SHARE] = np.log1p(counts) / 4
+    words.T[SHARE:SWAPPED] = np.log((counts + 0.1) / (sizes[:, None] + 10)) / 8
+    telling = pick(siblings.by_word, census.words.find(corpus.meaning))
+    words.T[SWAPPED:] = np.sqrt(telling.T / (counts[IN_TARGETS] + 1))
+    tokens = corpus.origin[: corpus.first[corpus.targets]]
+    swaps, omissions = ((some / (siblings.in_all[2] + 10)) ** 0.5 for some in siblings.in_all[:2])
+    return Traits(words, siblings.swapped[tokens], siblings.omitted[tokens], swaps, omissions)
 
 
 @kernel

@@ -14,7 +14,8 @@ import numpy as np
 import polars as pl
 
 from joinwright.errors import InvalidInput
-from joinwright.methods.problem import Column, Problem
+from joinwright.methods.column import Column
+from joinwright.methods.problem import Problem
 
 
 @dataclass(frozen=True)

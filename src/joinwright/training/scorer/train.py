@@ -11,10 +11,10 @@ import torch
 from joinwright import progress
 from joinwright.matching import rivalry
 from joinwright.matching.cascade import cascade
-from joinwright.matching.features import describe
 from joinwright.matching.scorer import Scorer
 from joinwright.matching.search import CLAIMED, Search
 from joinwright.methods import ACCENT_FOLD, IDENTITY, LEXICAL, REGEX, SHINGLES
+from joinwright.methods.column import census
 from joinwright.methods.problem import Problem
 from joinwright.text.kernels import Array
 from joinwright.training.scorer import generate, tasks
@@ -57,7 +57,7 @@ def _common_words(real: Sequence[Task]) -> Scorer:
     """A word is as common as the number of tables that use it, whatever their sizes."""
     tables: Counter[int] = Counter()
     for task in real:
-        tables.update(problem_of(replace(task, values=[])).corpus.meaning.tolist())
+        tables.update(problem_of(task).targets.once(census).words.keys.tolist())
     common = sorted((word, count) for word, count in tables.items() if count >= _FEWEST_TABLES)
     words, counts = np.array([(0, 2), *common], np.uint64).T
     rarity = 1 - np.log(counts / 2) / np.log(len(real) + 2)
@@ -80,8 +80,8 @@ def _pair_choices(task: Task, scorer: Scorer, rng: random.Random) -> Choices:
         values = values[search.found.claim[values].sum(axis=1) < CLAIMED]
     values = values[search.found.target[values, 0] >= 0]
     targets = search.found.target[values]
-    features = describe(problem.corpus, scorer.traits(problem), values, targets).features
     sizes = np.count_nonzero(targets >= 0, axis=1)
+    features = scorer.describe(problem, values, targets[targets >= 0], sizes).features
     right = _right(task, problem, np.repeat(values, sizes), targets[targets >= 0])
     return Choices(features.astype(np.float16), right, sizes, np.full(len(sizes), task.weight))
 
@@ -89,9 +89,8 @@ def _pair_choices(task: Task, scorer: Scorer, rng: random.Random) -> Choices:
 def _column_choices(task: Task, scorer: Scorer) -> Choices:
     problem = problem_of(task)
     search = Search(problem, _METHODS, scorer)
-    while len(search.open):
-        search.step(cascade(search, search.open))
-    slots, features = rivalry.describe(search.found, len(problem.targets))
+    column = rivalry.whole_column([rivalry.tally(search.run(cascade))])
+    slots, features = rivalry.describe(search.found, column, len(problem.targets))
     values = slots // problem.width
     right = _right(task, problem, values, search.found.target.ravel()[slots])
     sizes = np.unique(values, return_counts=True)[1]
