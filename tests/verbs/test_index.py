@@ -66,9 +66,9 @@ def test_an_index_stands_for_the_right_table(keys):
 
 
 def test_one_lookups_examples_do_not_reach_the_next():
-    index, logins = jw.Index(["Ada Byron", "Tom Kilburn", "Grace Hopper"]), ["hopperg", "graceh"]
-    by_surname = [("byrona", "Ada Byron"), ("kilburnt", "Tom Kilburn")]
-    by_first_name = [("adab", "Ada Byron"), ("tomk", "Tom Kilburn")]
+    index, logins = jw.Index(["Ada Byron", "Maurice Wilkes", "Grace Hopper"]), ["hopperg", "graceh"]
+    by_surname = [("byrona", "Ada Byron"), ("wilkesm", "Maurice Wilkes")]
+    by_first_name = [("adab", "Ada Byron"), ("mauricew", "Maurice Wilkes")]
     methods = ["rule"]
     for examples, found in ((by_surname, 0), (by_first_name, 1), (by_surname, 0)):
         matches = jw.match(logins, index, examples=examples, methods=methods)["match"]
