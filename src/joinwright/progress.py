@@ -37,3 +37,8 @@ def step(stage: str, done: int, total: int) -> None:
 
 def note(message: str) -> None:
     listener().note(message)
+
+
+def heard() -> bool:
+    """Whether any interface listens."""
+    return listener() is not _SILENT

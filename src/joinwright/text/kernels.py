@@ -1,41 +1,19 @@
-"""Compiling loops."""
+"""Compiled loops."""
 
+import hashlib
+import re
+import sys
 from collections.abc import Callable
+from functools import cache, cached_property, update_wrapper
+from pathlib import Path
 from typing import Any
 
-import numba
 import numpy as np
-from numba.core import event
 from numpy.typing import NDArray
-
-from joinwright import progress
 
 Array = NDArray[Any]
 
-
-class _CompileNotice(event.Listener):
-    """Says once why the first run takes long."""
-
-    said = False
-
-    def on_start(self, compiling: event.Event) -> None:
-        if not self.said and compiling.data["dispatcher"].__module__.startswith("joinwright."):
-            self.said = True
-            progress.note("Compiling joinwright for this machine. This happens only once.")
-
-    def on_end(self, compiling: event.Event) -> None:
-        pass
-
-
-event.register("numba:compile", _CompileNotice())
-
-
-def compiled(function: Callable[..., Any], **options: Any) -> Any:
-    """Compile with Numba, and keep the result on disk for later processes."""
-    try:
-        return numba.njit(cache=True, **options)(function)
-    except RuntimeError:  # no folder is writable, so each process compiles anew
-        return numba.njit(**options)(function)
+_IMPORT = re.compile(r"^from (joinwright[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -43,13 +21,63 @@ def kernel(function: Callable[..., Any]) -> Any:
 
     That lets Numba drop reference counting, which otherwise costs more than the work itself
     when small kernels hand each other tuples of arrays. Inlining spares copying those tuples.
+    A kernel releases the GIL, is called without keywords, and has no comprehension, `raise` or
+    recursion. Only other kernels may call one that returns part of an array.
     """
-    return compiled(function, nogil=True, forceinline=True, _nrt=False, error_model="numpy")
+    return update_wrapper(Kernel(function), function)
 
 
-def inlined(function: Callable[..., Any]) -> Any:
-    """Compile into the calling kernel, which is the only way to hand it part of an array."""
-    return numba.njit(inline="always")(function)
+inlined = kernel
+
+
+class Kernel:
+    """Numba loads only when a kernel is first called."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        # Numba names cached code by this, and itself notices changes in the kernel's own file only.
+        function.__qualname__ += f"_{_fingerprint(function.__module__)}"
+        self._function = function
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._entry(*arguments)
+
+    @cached_property
+    def _entry(self) -> Callable[..., Any]:
+        from joinwright.text.compiler import entry
+
+        return entry(self._function)
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        from joinwright.text.compiler import part
+
+        return part(self._function)
+
+
+@cache
+def _fingerprint(module: str) -> str:
+    """A hash of the compiler, of a module, and of all of ours that it imports, however remotely."""
+    digest, reached = hashlib.sha256(_source(Path(__file__).with_name("compiler.py"))), [module]
+    for name in reached:
+        source = _source(Path(str(sys.modules[name].__file__)))
+        digest.update(source)
+        reached += [found for found in _imports(source) if found not in reached]
+    return digest.hexdigest()[:12]
+
+
+@cache
+def _source(path: Path) -> bytes:
+    return path.read_bytes()
+
+
+@cache
+def _imports(source: bytes) -> list[str]:
+    named = (
+        module
+        for home, names in _IMPORT.findall(source.decode())
+        for module in (home, *(f"{home}.{name}" for name in re.findall(r"\w+", names)))
+    )
+    return [module for module in dict.fromkeys(named) if module in sys.modules]
 
 
 def offsets(sizes: Array) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from joinwright.text.kernels import compiled
+from joinwright.text.kernels import kernel
 from joinwright.transformer.serializer import PAD
 
 LOWER, UPPER, DIGIT, SPACE, PUNCTUATION, WIDE_LETTER, WIDE_SIGN, CONTINUATION, MARKER = range(9)
@@ -32,12 +32,12 @@ OFFSET, WORD, IN_WORD, CHUNK, SINCE_SIGN, NTH_BYTE, NTH_MARK, MARK, GROUP = rang
 COUNTERS = 9
 
 
-@compiled
+@kernel
 def group_of(byte: int, previous_group: int) -> int:
     return previous_group if KINDS[byte] == CONTINUATION else _GROUPS[KINDS[byte]]
 
 
-@compiled
+@kernel
 def advance(place: np.ndarray, seen: np.ndarray, byte: int, group: int) -> None:
     """Move `place` on by one byte. Both it and the tally `seen` are zero at a value's start."""
     kind = KINDS[byte]

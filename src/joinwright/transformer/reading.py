@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from joinwright.text.kernels import compiled
+from joinwright.text.kernels import kernel
 from joinwright.transformer import places
 from joinwright.transformer.places import COUNTERS, KINDS, advance, group_of
 from joinwright.transformer.serializer import PAD
@@ -59,8 +59,9 @@ def read(prompts: Sequence[tuple[bytes, bytes, bytes]], length: int) -> Reading:
     spellings = np.frombuffer(padded, np.uint8).reshape(len(prompts), 3, length)
     facts = np.zeros((len(prompts), FACTS, length), np.int32)
     relations = np.zeros((len(prompts), length, RELATIONS, length), np.uint8)
+    ends, tally = np.empty(length, np.int64), np.empty(COUNTERS + 256, np.int32)
     for row, (tokens, _, _) in enumerate(prompts):
-        _describe(spellings[row], len(tokens), facts[row])
+        _describe(spellings[row], ends, tally, facts[row])
         _relate(facts[row], len(tokens), relations[row])
         relations[row, :, PADDING, len(tokens) :] = 1
     return Reading(spellings, facts, embedding_rows(facts.transpose(0, 2, 1), TRAITS), relations)
@@ -74,17 +75,29 @@ def embedding_rows(facts: np.ndarray, traits: dict[int, int]) -> np.ndarray:
     )
 
 
-@compiled
-def _describe(spellings: np.ndarray, length: int, facts: np.ndarray) -> None:
+@kernel
+def segment_ends(tokens: np.ndarray, room: np.ndarray) -> np.ndarray:
+    """The place after each marker, written into `room`."""
+    count = 0
+    for i in range(len(tokens)):
+        room[count] = i + 1
+        count += tokens[i] > PAD
+    return room[:count]
+
+
+@kernel
+def _describe(
+    spellings: np.ndarray, room: np.ndarray, tally: np.ndarray, facts: np.ndarray
+) -> None:
     tokens = spellings[0]
-    ends = [i + 1 for i in range(length) if tokens[i] >= PAD]
+    ends = segment_ends(tokens, room)
     for i in range(facts.shape[1]):
         facts[BYTE, i], facts[FOLDED, i] = tokens[i], spellings[1, i]
         facts[KIND, i], facts[ROLE, i], facts[ORIGIN, i] = KINDS[tokens[i]], NOTHING, -1
     for segment in range(1, len(ends)):
         start, stop = ends[segment - 1], ends[segment]
         role = (segment - 1) % 2 + (2 if segment >= len(ends) - 2 else 0)
-        _count(facts, start, stop)
+        _count(facts, start, stop, tally)
         for i in range(start, stop):
             facts[SEGMENT, i], facts[EXAMPLE, i], facts[ROLE, i] = segment, (segment + 1) // 2, role
             facts[FROM_START, i] = facts[FORWARD + places.OFFSET, i]
@@ -98,14 +111,15 @@ def _describe(spellings: np.ndarray, length: int, facts: np.ndarray) -> None:
             _find_pieces(facts, ends[segment - 2], start, stop)
 
 
-@compiled
-def _count(facts: np.ndarray, start: int, stop: int) -> None:
-    place, seen = np.zeros(COUNTERS, np.int32), np.zeros(256, np.int32)
+@kernel
+def _count(facts: np.ndarray, start: int, stop: int, tally: np.ndarray) -> None:
+    place, seen = tally[:COUNTERS], tally[COUNTERS:]
+    tally[:] = 0
     for i in range(start, stop):
         advance(place, seen, facts[BYTE, i], group_of(facts[BYTE, i], place[places.GROUP]))
         for counter in range(COUNTERS):
             facts[FORWARD + counter, i] = place[counter]
-    place[:], seen[:] = 0, 0
+    tally[:] = 0
     for i in range(stop - 1, start - 1, -1):
         advance(place, seen, facts[BYTE, i], facts[FORWARD + places.GROUP, i])
         for counter in range(COUNTERS):
@@ -114,7 +128,7 @@ def _count(facts: np.ndarray, start: int, stop: int) -> None:
         facts[BACKWARD + places.GROUP, i] = facts[KIND, i]
 
 
-@compiled
+@kernel
 def _find_pieces(facts: np.ndarray, source: int, target: int, stop: int) -> None:
     """Cover an output from the left with the longest stretches of its input."""
     folded = facts[FOLDED]
@@ -144,7 +158,7 @@ def _find_pieces(facts: np.ndarray, source: int, target: int, stop: int) -> None
         at += max(size, 1)
 
 
-@compiled
+@kernel
 def _relate(facts: np.ndarray, length: int, relations: np.ndarray) -> None:
     folded, segment = facts[FOLDED], facts[SEGMENT]
     for i in range(length):
@@ -166,7 +180,7 @@ def _relate(facts: np.ndarray, length: int, relations: np.ndarray) -> None:
                 relations[i, MIRRORED, j] = mirrored >= 3
 
 
-@compiled
+@kernel
 def _run(folded: np.ndarray, i: int, j: int, step_i: int, step_j: int) -> int:
     """How many more bytes agree, up to three, when walking on from two positions."""
     for run in range(3):

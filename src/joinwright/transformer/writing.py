@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from joinwright.text.kernels import compiled
+from joinwright.text.kernels import kernel
 from joinwright.transformer import places, reading
 from joinwright.transformer.places import COUNTERS, KINDS, advance, group_of
-from joinwright.transformer.reading import Reading, embedding_rows
+from joinwright.transformer.reading import Reading, embedding_rows, segment_ends
 from joinwright.transformer.serializer import PAD, SOS
 
 # The output's state: its place, then these. The cursor is where copying from the value left off.
@@ -73,11 +73,12 @@ def write(draft: Draft, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     states = np.zeros((*tokens.shape, STATE), np.int32)
     relations = np.zeros((*tokens.shape, RELATIONS, draft.facts.shape[2]), np.uint8)
     relations[:, :, PADDING] = draft.spellings[:, :1] == PAD
-    _write(*draft, tokens.astype(np.int32), states, relations)
+    room = np.empty(draft.facts.shape[2], np.int64)
+    _write(*draft, tokens.astype(np.int32), room, states, relations)
     return embedding_rows(states, TRAITS), relations
 
 
-@compiled
+@kernel
 def _write(
     spellings: np.ndarray,
     facts: np.ndarray,
@@ -85,11 +86,12 @@ def _write(
     seen: np.ndarray,
     trails: np.ndarray,
     tokens: np.ndarray,
+    room: np.ndarray,
     states: np.ndarray,
     relations: np.ndarray,
 ) -> None:
     for row in range(len(tokens)):
-        ends = [j + 1 for j in range(facts.shape[2]) if spellings[row, 0, j] > PAD]
+        ends = segment_ends(spellings[row, 0], room)
         own = state[row]
         for step in range(tokens.shape[1]):
             byte = tokens[row, step]
@@ -113,7 +115,7 @@ def _write(
                 states[row, step, counter] = own[counter]
 
 
-@compiled
+@kernel
 def _extend_runs(
     spellings: np.ndarray, trails: np.ndarray, byte: int, start: int, stop: int
 ) -> None:
@@ -130,7 +132,7 @@ def _extend_runs(
         trails[MIRROR, j] = trails[MIRROR, j + 1] + 1 if follows else 0
 
 
-@compiled
+@kernel
 def _extend_costs(
     facts: np.ndarray, cost: np.ndarray, state: np.ndarray, start: int, stop: int
 ) -> None:
@@ -150,7 +152,7 @@ def _extend_costs(
         diagonal, cost[j] = cost[j], best
 
 
-@compiled
+@kernel
 def _move_cursor(
     facts: np.ndarray,
     trails: np.ndarray,
@@ -189,7 +191,7 @@ def _move_cursor(
             planes[NEXT_WORD, j], next_word = 1, False
 
 
-@compiled
+@kernel
 def _relate(
     facts: np.ndarray,
     trails: np.ndarray,
