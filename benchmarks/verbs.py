@@ -1,7 +1,8 @@
 """Score what only joinwright offers, with default settings.
 
     python benchmarks/verbs.py --data DATA              everything
-    python benchmarks/verbs.py --data DATA records      or: calibration, dtt, fill, check, group
+    python benchmarks/verbs.py --data DATA records      or: calibration, dtt, fill, check, group,
+                                                        fill-few, fill-messy
 
 docs/benchmarks.md explains them.
 """
@@ -10,6 +11,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 
@@ -71,11 +73,11 @@ def records(task: Path) -> yardstick.Scores:
     return overlap(found, set(read(task / "truth.csv").iter_rows()))
 
 
-def fill(suite: Path) -> yardstick.Scores:
+def fill(suite: Path, most_rows: int | None = None) -> yardstick.Scores:
     """Empty every second target cell, and do not say which column predicts it."""
     scores = []
     for table in yardstick.tables(suite):
-        pairs = yardstick.shuffled(table.directed, 11)
+        pairs = yardstick.shuffled(table.directed, 11)[:most_rows]
         if len(pairs) >= 6:
             rows = [(str(n), s, None if n % 2 else t) for n, (s, t) in enumerate(pairs)]
             frame = pl.DataFrame(rows, schema=["number", "source", "target"], orient="row")
@@ -116,6 +118,8 @@ RUNS = {
     "dtt": (dtt, ["ss", "wt"]),
     "records": (records, ["entities/febrl_people", "entities/dblp_acm"]),
     "fill": (fill, ["ss"]),
+    "fill-few": (partial(fill, most_rows=12), ["wt", "tde"]),
+    "fill-messy": (partial(fill, most_rows=60), ["wt"]),
     "check": (check, ["errors/hospital"]),
     "group": (group, ["entities/uk_councils", "entities/chicago_addresses"]),
 }

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 import joinwright as jw
+from joinwright.progress import Listener, listening
 from joinwright.transformer import Prediction
 
 NAMES = ["Ada Lovelace", "Alan Turing", "Grace Hopper", "Edsger Dijkstra", "Barbara Liskov"]
@@ -244,3 +245,74 @@ def test_only_empty_cells_change_and_row_order_does_not_matter(rows, chance):
 def test_a_few_rows_of_two_formats_fill_the_rest(filled, empty):
     table = pl.DataFrame({"site": [*filled, *empty], "place": [*filled.values(), None, None]})
     assert jw.fill(table, "place")["place"].to_list()[-2:] == list(empty.values())
+
+
+def filled_in(filled, empty, **options):
+    """What `fill` writes for the `empty` inputs."""
+    table = pl.DataFrame({"in": [*filled, *empty], "out": [*filled.values(), *[None] * len(empty)]})
+    try:
+        return jw.fill(table, "out", model="rules", **options)["out"].to_list()[len(filled) :]
+    except jw.NoRuleFound:
+        return [None] * len(empty)
+
+
+DOCTORS = {f"Dr {name}": name for name in NAMES}
+WITH_MIDDLE_NAMES = {"Dr Mary Ann Evans": "Mary Ann Evans", "Dr John Ross Hale": "J. R. Hale"}
+
+
+@pytest.mark.parametrize(
+    ("filled", "empty"),
+    [
+        (DOCTORS | WITH_MIDDLE_NAMES, {"Dr Tony Hoare": "Tony Hoare", "Dr Ian Paul Rush": None}),
+        (
+            DOCTORS
+            | {"Dr Robert Floyd": "Bob Floyd", "Dr Ken Iverson": "Kenneth E. Iverson"}
+            | {"Dr Jim Gray": "James Nicholas Gray"},
+            {"Dr Tony Hoare": None},
+        ),
+        (DOCTORS | {"Dr Robert Floyd": "Bob Floyd"}, {"Dr Tony Hoare": "Tony Hoare"}),
+        (
+            DOCTORS
+            | {"Dr Jim Gray": "JIM GRAY", "Dr Ken Iverson": "Ken Ivreson"}
+            | {"Dr John Cocke": "Alan Turing"},
+            {"Dr Tony Hoare": "Tony Hoare"},
+        ),
+    ],
+    ids=["one kind of row varies", "many rows vary", "one variant", "plain mistakes"],
+)
+def test_cells_stay_empty_where_the_filled_ones_hold_more_than_the_rule_knows(filled, empty):
+    assert filled_in(filled, empty) == list(empty.values())
+
+
+@pytest.mark.parametrize(
+    ("filled", "empty"),
+    [
+        ({"13": "prime", "17": "prime", "19": "prime", "21": "no"}, ["15", "12"]),
+        ({"44": "even", "52": "even", "68": "even", "71": "odd"}, ["45", "53"]),
+    ],
+)
+def test_a_branch_that_singles_out_a_row_by_luck_fills_nothing(filled, empty):
+    assert filled_in(filled, empty) == [None, None]
+
+
+def test_a_copy_of_a_few_rows_says_nothing_of_rows_that_look_different():
+    filled = {code: code for code in ("AB-12", "KQ-407", "ZT-88", "MN-5")}
+    assert filled_in(filled, ["RS-31", "RS--31", "unknown"]) == ["RS-31", None, None]
+
+
+@pytest.mark.parametrize(
+    ("filled", "empty", "said"),
+    [
+        (
+            dict(zip(NAMES, LOGINS, strict=True)),
+            ["Anne Turing"],
+            "repeat one of them, such as 'a.turing'",
+        ),
+        (DOCTORS | WITH_MIDDLE_NAMES, ["Dr Ian Paul Rush"], "'J. R. Hale' for 'John Ross Hale'"),
+    ],
+)
+def test_says_what_deserves_a_look(filled, empty, said):
+    notes = []
+    with listening(Listener(note=notes.append)):
+        filled_in(filled, empty)
+    assert any(said in note for note in notes)

@@ -7,13 +7,13 @@ import numpy as np
 import polars as pl
 
 from joinwright.columns.affinity import affinity
-from joinwright.columns.claims import Relation, stacked
+from joinwright.columns.claims import Relation, quoted, stacked
 from joinwright.columns.dependencies import find_dependencies, keys_of
 from joinwright.columns.formula_search import find_formula, with_second_opinions
 from joinwright.columns.formulas import FEWEST_ROWS, Formula
 from joinwright.columns.modelled import model_claims
 from joinwright.columns.options import Options
-from joinwright.columns.sheet import Array, Column, Sheet
+from joinwright.columns.sheet import BLANK, Array, Column, Sheet
 from joinwright.columns.spelling import misspellings
 from joinwright.errors import NoRuleFound
 from joinwright.progress import note, step
@@ -76,7 +76,26 @@ def find_values(sheet: Sheet, target: Column, options: Options, model: Any) -> F
     for relation in relations:
         note(str(relation))
     cells = _agreed(stacked(found if modelled is None else [*found, modelled]), options)
+    if formula:
+        _note_doubts(formula, cells)
     return Filling(cells, formula)
+
+
+def _note_doubts(formula: Formula, cells: pl.DataFrame) -> None:
+    target, variants = formula.target, formula.tried.filter("variant")
+    if variants.height and cells.height < len(target.empty):
+        value = quoted(target.text(variants["row"].to_numpy()[:1]))[0]
+        note(
+            f"{variants.height:,} filled cell(s) depart from the rule, such as {value} for "
+            f"{quoted(variants['output'])[0]}. Correct any that are wrong, or lower min_confidence."
+        )
+    if formula.foreign_marks and len(target.values) == len(target.filled):
+        taken = cells["expected"].filter(target.encode(cells["expected"]) != BLANK)
+        if len(taken):
+            note(
+                f"No two filled cells were equal, but {len(taken):,} new value(s) repeat one of "
+                f"them, such as {quoted(taken.sort())[0]}."
+            )
 
 
 def _still_empty(target: Column, found: list[pl.DataFrame], options: Options) -> Array:

@@ -7,7 +7,14 @@ import numpy as np
 import polars as pl
 
 from joinwright.columns.affinity import Affinity
-from joinwright.columns.formulas import FEWEST_ROWS, LONGEST, TRIED_ROWS, Formula, side_by_side
+from joinwright.columns.formulas import (
+    FEWEST_ROWS,
+    LONGEST,
+    TRIED_ROWS,
+    Formula,
+    outlines,
+    side_by_side,
+)
 from joinwright.columns.options import Options
 from joinwright.columns.sheet import Column
 from joinwright.errors import NoRuleFound
@@ -57,9 +64,21 @@ def with_second_opinions(formula: Formula, options: Options) -> Formula:
         return formula
     inputs = formula.inputs(np.arange(len(formula.target.codes))[:TRIED_ROWS])
     fold = pl.int_range(pl.len()) % _FOLDS
-    rules = (_rule(examples.filter(fold != out), inputs, options) for out in range(_FOLDS))
-    others = (Formula(formula.sources, formula.target, rule) for rule in rules if rule)
-    return replace(formula, second_opinions=(*formula.second_opinions, *others))
+    others, lucky = [], []
+    for out in range(_FOLDS):
+        shown = examples.filter(fold != out)
+        if rule := _rule(shown, inputs, options):
+            others.append(Formula(formula.sources, formula.target, rule))
+            lucky += _missed(others[-1], formula, outlines(shown[:, :-1]))
+    return replace(formula, second_opinions=(*formula.second_opinions, *others), lucky=tuple(lucky))
+
+
+def _missed(other: Formula, formula: Formula, kinds_shown: pl.Series) -> list[int]:
+    """The filled rows that only `other` gets wrong, though it was shown rows of their kind."""
+    wrong = ~other.tried["right"] & other.tried["output"].is_not_null()
+    rows = formula.tried.filter(wrong, "right")["row"]
+    kinds = outlines(formula.inputs(rows.to_numpy()))
+    return rows.filter(kinds.is_in(kinds_shown.implode())).to_list()
 
 
 def _cost(formula: Formula) -> float:
@@ -114,8 +133,13 @@ def _formula(sources: tuple[Column, ...], target: Column, options: Options) -> F
             examples = examples.unique(name, keep="first", maintain_order=True)
         rules.append(_rule(examples, None, options))
     formulas = (Formula(sources, target, rule) for rule in rules if rule)
-    sound = (f for f in formulas if f.is_borne_out() and 2 * _learned_by_heart(f.rule) <= f.right)
-    return min(sound, key=_cost, default=None)
+    return min(filter(_is_sound, formulas), key=_cost, default=None)
+
+
+def _is_sound(formula: Formula) -> bool:
+    """The row that a lookup's entry was copied from does not bear it out."""
+    entries = _learned_by_heart(formula.rule)
+    return formula.is_borne_out() and formula.right - entries >= max(entries, FEWEST_ROWS)
 
 
 def _examples(sources: tuple[Column, ...], target: Column) -> pl.DataFrame:

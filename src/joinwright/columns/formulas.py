@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from joinwright.columns import departures
 from joinwright.columns.claims import claims, listed
 from joinwright.columns.sheet import BLANK, Array, Column
 from joinwright.columns.spelling import look_alike
@@ -21,19 +22,22 @@ OUTLINE = (
     ("[A-Za-z]+", "a"),
 )
 _LONG_RECORD = 30
+_JUDGED_ROWS = 300
 
 
 @dataclass(frozen=True, eq=False)
 class Formula:
     """A rule tied to columns. A rule that was stored earlier makes one without any learning.
 
-    A cell is not filled where one of the `second_opinions` would fill it otherwise.
+    A cell is not filled where one of the `second_opinions` would fill it otherwise. `lucky` are
+    the filled rows that the rule gets right, and that one learned without them got wrong.
     """
 
     sources: tuple[Column, ...]
     target: Column
     rule: Rule
     second_opinions: "tuple[Formula, ...]" = ()
+    lucky: tuple[int, ...] = ()
 
     def inputs(self, rows: Array) -> pl.DataFrame:
         return side_by_side(self.sources, rows)
@@ -47,7 +51,9 @@ class Formula:
     def objections(self) -> pl.DataFrame:
         tried = self._trial(self.target.filled).filter(pl.col("output").is_not_null())
         broken = tried.filter(~pl.col("right"))
-        broken = broken.filter(~self._says_more(broken["row"].to_numpy(), broken["output"]))
+        rows = broken["row"].to_numpy()
+        values, inputs = self.target.text(rows), self.inputs(rows)
+        broken = broken.filter(~departures.say_more(values, broken["output"], inputs))
         rows = broken["row"].to_numpy()
         excess = max(len(rows) - 1, 0) / max(tried.height, 1)
         strictness = np.full(len(rows), 0.95 - 3 * excess)
@@ -66,7 +72,15 @@ class Formula:
     @cached_property
     def tried(self) -> pl.DataFrame:
         """The rule's outputs on a sample of the filled rows, and whether each is right."""
-        return self._trial(self.target.filled[:TRIED_ROWS])
+        tried = self._trial(self.target.filled[:TRIED_ROWS])
+        missed = (~tried["right"] & tried["output"].is_not_null()).arg_true()
+        values = self.target.text(tried["row"].gather(missed).to_numpy()).str.head(LONGEST)
+        outputs = tried["output"].str.head(LONGEST)
+        usual = outputs.drop_nulls().head(_JUDGED_ROWS)
+        variants = departures.are_variants(values, outputs.gather(missed), usual)
+        return tried.with_columns(
+            variant=_flags(tried.height, missed, variants), lucky=pl.col("row").is_in(self.lucky)
+        )
 
     @cached_property
     def right(self) -> int:
@@ -88,17 +102,6 @@ class Formula:
             and 2 * unusual.sum() > len(unusual)
         )
 
-    def _says_more(self, rows: Array, outputs: pl.Series) -> pl.Series:
-        """Cells with an accent, apostrophe or capital that their sources lost: Zoë, from zoe@."""
-        values = self.target.text(rows)
-        marks = values.str.extract(r"([^A-Za-z ]|\p{Ll}\p{Lu})")
-        pairs = zip(marks, self.inputs(rows).fill_null("").iter_rows(), strict=True)
-        is_lost = pl.Series(
-            [bool(mark) and mark not in "".join(row) for mark, row in pairs], dtype=pl.Boolean
-        )
-        is_name = values.str.contains(r"^[\p{L}\p{M}'’ -]+$") & values.str.contains(r"\p{Lu}")
-        return is_lost & is_name & (_letters(values) == _letters(outputs))
-
     def _answers(self, rows: Array) -> pl.DataFrame:
         answers = pl.DataFrame({"row": rows, "output": self.outputs(rows)})
         answers = answers.filter(pl.col("output").str.strip_chars() != "")
@@ -119,18 +122,27 @@ class Formula:
 
     def standing(self, record: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
         """For each record of a kind of row: the least confidence, and a factor for the whole."""
+        right, tried = record["right"], record["tried"]
         # A stray mistake among the examples is forgiven; a kind of row that keeps failing is not.
-        on_its_kind = ((record["right"] + 1) / (record["tried"] + 1) / 0.85).clip(0, 1)
+        weight = ((right + 1) / (tried + 1) / 0.85).clip(0, 1)
+        # Variants show that the cells depend on something that the table does not hold.
+        in_its_kind = (record["variant"] - (right >= FEWEST_ROWS).cast(pl.Int64)) / tried.clip(1)
+        overall = (int(self.tried["variant"].sum()) - 1) / max(self.right + self.wrong, 1)
+        weight *= (1 - 3 * in_its_kind.clip(max(overall, 0))).clip(0)
+        weight *= (1 - 2 * record["lucky"] / tried.clip(1)).clip(0)
         if self._is_copy:
-            on_its_kind *= max(0, 1 - 5 * max(self.wrong - 1, 0) / (self.right + 1))
+            weight *= max(0, 1 - 5 * max(self.wrong - 1, 0) / (self.right + 1))
+            # That a few rows of one kind needed no change says nothing of another kind.
+            if self.right < _LONG_RECORD and self.kinds(self.tried).height == 1:
+                weight *= 1 - 0.5 * (tried == 0)
         # A long record outweighs the learner's doubts, and 108 is no stranger among 2.2 and 9.75.
-        is_proven = (record["tried"] >= _LONG_RECORD) | (not self.target.is_text)
-        return is_proven * record["right"] / (record["tried"] + 2), on_its_kind
+        is_proven = (tried >= _LONG_RECORD) | (not self.target.is_text)
+        return is_proven * right / (tried + 2), weight
 
     def kinds(self, tried: pl.DataFrame) -> pl.DataFrame:
-        """For each `kind` of input, how many rows were `tried` and how many `right`."""
-        return tried.group_by(kind=_outlines(self.inputs(tried["row"].to_numpy()))).agg(
-            pl.col("right").sum(), tried=pl.len()
+        """For each `kind` of input, how many rows were `tried` and how many bear each flag."""
+        return tried.group_by(kind=outlines(self.inputs(tried["row"].to_numpy()))).agg(
+            pl.col(pl.Boolean).sum(), tried=pl.len()
         )
 
     def _trial(self, rows: Array) -> pl.DataFrame:
@@ -138,23 +150,21 @@ class Formula:
         right = (values == outputs).fill_null(False)
         differing = (values != outputs).arg_true()
         values, others = values.gather(differing), outputs.gather(differing)
-        # The second J. Smith is jsmith2.
-        numbered = values.str.replace(r"(\p{L})[._-]?\d{1,3}(@|$)", "$1$2") == others
-        numbered &= pl.Series(self.target.encode(others) != BLANK)
-        excused = numbered | _rounded_otherwise(values, others)
+        numbered = departures.are_numbered(values, others, self.target)
+        excused = numbered | departures.are_rounded_otherwise(values, others)
         return pl.DataFrame(
             {
                 "row": rows,
                 "output": outputs,
                 "right": right.scatter(differing, excused),
-                "numbered": pl.repeat(False, len(rows), eager=True).scatter(differing, numbered),
+                "numbered": _flags(len(rows), differing, numbered),
             }
         )
 
     def _record(self, tried: pl.DataFrame, rows: Array) -> pl.DataFrame:
         """For each of `rows`, how the rule did on the tried rows whose inputs look the same."""
         kinds = self.kinds(tried if len(rows) else tried.clear())
-        wanted = _outlines(self.inputs(rows)).to_frame("kind")
+        wanted = outlines(self.inputs(rows)).to_frame("kind")
         return wanted.join(kinds, on="kind", how="left", maintain_order="left").fill_null(0)
 
     @cached_property
@@ -191,7 +201,7 @@ def side_by_side(sources: tuple[Column, ...], rows: Array) -> pl.DataFrame:
     return pl.DataFrame({str(at): source.text(rows) for at, source in enumerate(sources)})
 
 
-def _outlines(inputs: pl.DataFrame) -> pl.Series:
+def outlines(inputs: pl.DataFrame) -> pl.Series:
     """Each row's outline, in which accents, apostrophes and extra words show."""
     outline = pl.concat_str(pl.all().fill_null(""), separator="\t").str.head(LONGEST)
     for pattern, mark in OUTLINE:
@@ -199,14 +209,5 @@ def _outlines(inputs: pl.DataFrame) -> pl.Series:
     return inputs.select(outline).to_series()
 
 
-def _letters(texts: pl.Series) -> pl.Series:
-    return texts.str.normalize("NFKD").str.to_lowercase().str.replace_all(r"\P{L}", "")
-
-
-def _rounded_otherwise(values: pl.Series, outputs: pl.Series) -> pl.Series:
-    """Whether two numbers are a cent apart at most: programs differ in how they round halves."""
-    one, other = (texts.cast(pl.Float64, strict=False) for texts in (values, outputs))
-    places = [texts.str.extract(r"\.([0-9]+)$").str.len_chars() for texts in (values, outputs)]
-    finest = np.maximum(*(count.fill_null(0).to_numpy() for count in places))
-    unit = pl.Series(np.where(finest > 1, 1.001 * 0.1**finest, -1))
-    return ((one - other).abs() <= unit).fill_null(False)
+def _flags(length: int, places: pl.Series, flags: pl.Series) -> pl.Series:
+    return pl.repeat(False, length, eager=True).scatter(places, flags)

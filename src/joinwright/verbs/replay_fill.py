@@ -62,8 +62,8 @@ def _names(using: Any) -> list[str]:
 
 
 def keep_rule(recipe: Recipe, formula: Formula) -> None:
-    rows = formula.target.empty
-    if replace(formula, second_opinions=()).expect(rows).height > formula.expect(rows).height:
+    rows, alone = formula.target.empty, replace(formula, second_opinions=())
+    if formula.lucky or alone.expect(rows).height > formula.expect(rows).height:
         note("The rule is not kept, since other rules fit the filled rows too. Fill in a few more.")
         return
     recipe.rule, recipe.backwards = formula.rule, False
