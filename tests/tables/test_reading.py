@@ -13,22 +13,27 @@ from hypothesis import strategies as st
 
 from joinwright import InvalidInput
 from joinwright.progress import Listener, listening
+from joinwright.tables.files import limits
 from joinwright.tables.files.delimited import read_delimited
 from joinwright.tables.files.options import ReadOptions
-from joinwright.tables.files.reading import read_table
+from joinwright.tables.files.reading import open_table, read_table
 
 CLEAN = "name,city\nZoë,Köln\nRené,Lyon\n"
 ROWS = [("name", "city"), ("Zoë", "Köln"), ("René", "Lyon")]
 
 
-@pytest.fixture
-def read(tmp_path):
+@pytest.fixture(params=["whole", "streamed"])
+def read(request, tmp_path, monkeypatch):
     """Reads some content as a file, and gives the header followed by the rows."""
 
     def read(content, name="t.csv", **options):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        table = read_table(path, ReadOptions(**options))
+        if request.param == "whole":
+            table = read_table(path, ReadOptions(**options))
+        else:
+            monkeypatch.setattr(limits, "PART_BYTES", 1 + len(content) // 20)
+            table = open_table(path, ReadOptions(**options), room=0).whole()
         return [tuple(table.columns), *table.rows()]
 
     return read
@@ -255,6 +260,17 @@ def test_json_lines_keep_every_digit_and_key(read):
     ]
 
 
+def parse(text, step=1000, **options):
+    """Reads text that arrives `step` bytes at a time."""
+    data = text.encode()
+
+    def chunks(_):
+        return (data[at : at + step] for at in range(0, len(data), step))
+
+    table, notes = read_delimited(chunks, ReadOptions(**options), room=0)
+    return table.whole(), notes
+
+
 CELLS = st.text(' ab1é,;|\t"\n\r', max_size=5)
 
 
@@ -271,7 +287,7 @@ def test_any_table_under_any_title_is_read_back(rows, separator, title, expected
     names = ["key", "b", "c", "d"][: len(rows[0])]
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([names, *rows])
-    table, _ = read_delimited((title + text.getvalue()).encode(), ReadOptions(expected=expected))
+    table, _ = parse(title + text.getvalue(), expected=expected)
     assert table.columns == names
     assert table.fill_null("").rows() == [row for row in rows if "".join(row).strip()]
 
@@ -280,9 +296,22 @@ def test_any_table_under_any_title_is_read_back(rows, separator, title, expected
 @given(st.text(' ab,;\t"\n\r', max_size=25))
 def test_any_text_is_refused_or_loses_no_letter_in_silence(text):
     try:
-        table, notes = read_delimited(text.encode(), ReadOptions())
+        table, notes = parse(text)
     except InvalidInput:
         return
     kept = "".join(table.columns) + "".join(cell or "" for row in table.rows() for cell in row)
     if not any("above it" in note for note in notes):
         assert [kept.count(letter) for letter in "ab"] == [text.count(letter) for letter in "ab"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.text('aé x^,,"""\n\n\r\ufeff', max_size=30), st.integers(1, 9))
+def test_where_a_file_is_cut_into_blocks_changes_nothing(text, step):
+    def outcome(step):
+        try:
+            table, notes = parse("a,b\n1,2\n" + text, step)
+        except InvalidInput:
+            return None
+        return table.columns, table.rows(), notes
+
+    assert outcome(step) == outcome(1000)

@@ -1,45 +1,96 @@
-"""Bytes to text."""
+"""Bytes in any encoding to UTF-8, a chunk at a time."""
 
+import codecs
 import math
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from joinwright.errors import InvalidInput
+from joinwright.tables.files.options import ReadOptions
+
+T = TypeVar("T")
+#: Reads a file from its start, in chunks of about this many bytes.
+Chunks = Callable[[int], Iterator[bytes]]
 
 # Any bytes are Windows-1252 of a sort, so it comes last.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf_16", "cp1252"]
+_CHUNK = 2**20
 
 
-def decode(data: bytes, encoding: str | None, flag: str) -> tuple[str, str]:
-    """The text, and the name of the encoding that gave it."""
-    cure = f"Save it as UTF-8, or name its encoding with {flag}encoding."
-    chosen = encoding or _detect(data)
-    if chosen is None:
-        raise InvalidInput(f"it is not text in UTF-8, UTF-16 or Windows-1252. {cure}")
+def read_decoded(raw: Chunks, options: ReadOptions, read: Callable[[Chunks], T]) -> tuple[T, str]:
+    """What `read` makes of the file as UTF-8, and the file's encoding.
+
+    Most files are UTF-8, so `read` first gets the bytes unchecked, and must raise
+    `UnicodeDecodeError` if they are not.
+    """
+    cure = f"Save it as UTF-8, or name its encoding with {options.flag}encoding."
+    encoding = options.encoding
+    if not encoding:
+        try:
+            return read(lambda size: _checked(raw(size), cure)), "utf_8"
+        except UnicodeDecodeError:
+            encoding = _detect(raw, cure)
     try:
-        text = data.decode(chosen).removeprefix("\ufeff")
-        if not encoding and chosen == "cp1252":
-            _refuse_damaged_utf8(data)
+        "".encode(encoding)
     except LookupError:
-        raise InvalidInput(f"there is no encoding called {chosen!r}. {cure}") from None
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InvalidInput(f"line {line} is not valid {error.encoding}. {cure}") from None
-    if text.count("\0", 0, 1000) > min(len(text), 1000) / 4:
+        raise InvalidInput(f"there is no encoding called {encoding!r}. {cure}") from None
+
+    def transcoded(size: int) -> Iterator[bytes]:
+        texts = _decoded(raw(size), encoding, cure)
+        return _checked((text.encode(errors="replace") for text in texts), cure)
+
+    return read(transcoded), encoding
+
+
+def _checked(chunks: Iterator[bytes], cure: str) -> Iterator[bytes]:
+    first = next(filter(None, chunks), b"").removeprefix(codecs.BOM_UTF8)
+    start = codecs.getincrementaldecoder("utf_8")().decode(first[:4000])[:1000]
+    if start.count("\0") > len(start) / 4:
         raise InvalidInput(f"it is not text, or is UTF-16 with no byte-order mark. {cure}")
-    return text, chosen
+    yield first
+    yield from chunks
 
 
-def _detect(data: bytes) -> str | None:
+def _decoded(chunks: Iterable[bytes], encoding: str, cure: str) -> Iterator[str]:
+    decoder, line = codecs.getincrementaldecoder(encoding)(), 1
+    try:
+        for chunk in chunks:
+            yield decoder.decode(chunk)
+            line += chunk.count(b"\n")
+        yield decoder.decode(b"", final=True)
+    except UnicodeDecodeError as error:
+        line += error.object.count(b"\n", 0, error.start)
+        raise InvalidInput(f"line {line} is not valid {encoding}. {cure}") from None
+    except UnicodeError:
+        raise InvalidInput(f"it does not start as {encoding} does. {cure}") from None
+
+
+def _detect(raw: Chunks, cure: str) -> str:
     from charset_normalizer import from_bytes
 
     # The detector's own ranking suits prose. On a short table it rejects "€5,£3" as noise.
     fitting = from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        next(raw(_CHUNK))[:2],
+        cp_isolation=_ENCODINGS,
+        threshold=math.inf,
+        preemptive_behaviour=False,
     )
-    return min((match.encoding for match in fitting), key=_ENCODINGS.index, default=None)
+    encoding = min((match.encoding for match in fitting), key=_ENCODINGS.index, default="cp1252")
+    if encoding == "utf_16":
+        return "utf-16"
+    # One stray byte in a UTF-8 file must not garble every accent in it.
+    if _is_mostly_utf8(raw(_CHUNK)):
+        return "utf-8"
+    try:
+        for chunk in raw(_CHUNK):
+            chunk.decode(encoding)
+    except UnicodeDecodeError:
+        raise InvalidInput(f"it is not text in UTF-8, UTF-16 or Windows-1252. {cure}") from None
+    return encoding
 
 
-def _refuse_damaged_utf8(data: bytes) -> None:
-    """One stray byte in a UTF-8 file must not garble every accent in it."""
-    text = data.decode(errors="replace")
-    if len(text) - len(text.encode("ascii", "ignore")) >= 2 * text.count("\ufffd"):
-        data.decode()
+def _is_mostly_utf8(chunks: Iterator[bytes]) -> bool:
+    texts = codecs.iterdecode(chunks, "utf_8", errors="replace")
+    return 0 <= sum(
+        len(text) - len(text.encode("ascii", "ignore")) - 2 * text.count("\ufffd") for text in texts
+    )

@@ -1,16 +1,17 @@
-"""Reading CSV and TSV. Every cell is text, exactly as written."""
+"""Reading CSV and TSV, a block at a time. Every cell is text, exactly as written."""
 
+import codecs
 import re
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
-from mmap import mmap
-from typing import IO
+from dataclasses import dataclass, field
+from itertools import chain
 
 import polars as pl
 
 from joinwright.errors import InvalidInput
-from joinwright.tables.files.decoding import decode
+from joinwright.tables.files import limits
+from joinwright.tables.files.decoding import Chunks, read_decoded
 from joinwright.tables.files.header import (
     describe_skipped,
     is_empty,
@@ -18,72 +19,49 @@ from joinwright.tables.files.header import (
     without_empty_rows,
 )
 from joinwright.tables.files.layout import Layout, find_layout, records
-from joinwright.tables.files.limits import check_shape
 from joinwright.tables.files.options import ReadOptions
-from joinwright.tables.files.quoting import count_lines, is_standard, standardise
+from joinwright.tables.files.quoting import Block, standard_blocks
+from joinwright.tables.parts import Parts
 
-_HEAD_BYTES = 2**18
+_HEAD_BYTES, _LONGEST_HEAD = 2**18, 2**24
 _NARROW = 16
 _MARKUP = re.compile(r'\s*(?:<(?:!doctype|html|\?xml|table)\b|(?:\[\s*)?\{\s*")', re.IGNORECASE)
+_STANDARD_ROW = re.compile(rb'(?:[^"\n]++|"[^"]*+")*+(?:\n|\Z)')
 
 
-def read_delimited(
-    data: bytes | mmap, options: ReadOptions, file: IO[bytes] | None = None
-) -> tuple[pl.DataFrame, list[str]]:
-    """The table, and what a user should know about how it was read.
+def read_delimited(raw: Chunks, options: ReadOptions, room: float) -> tuple[Parts, list[str]]:
+    """The table, kept in memory if it fits in `room`, and what to know of how it was read."""
 
-    Where `data` is a memory map, `file` is the file that it maps: Polars needs no copy of that.
-    """
-    notes = []
-    parsed = _parse_as_it_is(data, options, file)
-    if parsed is None:
-        text, encoding = decode(data[:], options.encoding, options.flag)
-        if encoding == "cp1252" and not options.encoding:
-            notes.append(
-                f"read as Windows-1252; if letters look wrong, give {options.flag}encoding"
-            )
-        parsed = _parse_with_repairs(text, options)
-    layout, body = parsed
-    table = table_under(layout.header, layout.header_at, body)
-    kept = without_empty_rows(table)
-    return kept, notes + describe_skipped(layout.rows[: layout.header_at], len(table) - len(kept))
+    def read(chunks: Chunks) -> tuple[Parts, list[str]]:
+        reader = _Reader(chunks, _layout(chunks, options), options.flag)
+        body = Parts.surveyed(reader.parts, room)
+        at = reader.layout.header_at
+        notes = describe_skipped(reader.layout.rows[:at], reader.rows - body.height)
+        return table_under(reader.header, at, body), notes
+
+    (table, notes), encoding = read_decoded(raw, options, read)
+    if encoding == "cp1252" and not options.encoding:
+        notes.insert(0, f"read as Windows-1252; if letters look wrong, give {options.flag}encoding")
+    return table, notes
 
 
-def _parse_as_it_is(
-    data: bytes | mmap, options: ReadOptions, file: IO[bytes] | None
-) -> tuple[Layout, pl.DataFrame] | None:
-    """Standard UTF-8 CSV goes straight to Polars. None for anything else."""
-    head = data[: len(data) if len(data) <= _HEAD_BYTES else data.rfind(b"\n", 0, _HEAD_BYTES) + 1]
-    if options.encoding or b"\0" in head:
-        return None
-    with suppress(UnicodeDecodeError, InvalidInput, pl.exceptions.PolarsError):
-        layout = _layout(head.decode("utf-8-sig"), options)
-        if layout.spaced:
-            return None
-        with ThreadPoolExecutor(1) as beside:
-            standard = beside.submit(is_standard, data, layout.separator)
-            body = _body(data, layout, file)
-        return (layout, body) if standard.result() else None
-    return None
+def _layout(chunks: Chunks, options: ReadOptions) -> Layout:
+    with suppress(InvalidInput):
+        return _layout_of(_head(chunks, _HEAD_BYTES), options)
+    return _layout_of(_head(chunks, _LONGEST_HEAD), options)
 
 
-def _parse_with_repairs(text: str, options: ReadOptions) -> tuple[Layout, pl.DataFrame]:
-    layout = _layout(text, options)
-    data = text.encode(errors="replace")
-    if layout.spaced or not is_standard(data, layout.separator):
-        text = standardise(text, layout.separator, layout.spaced)
-        data = text.encode(errors="replace")
-        # The sample was split leniently, and may have lost a name's stray quotes.
-        at = layout.header_at
-        rows = islice(records(text, layout.separator), at, len(layout.rows))
-        layout = Layout(layout.separator, [*layout.rows[:at], *rows], at)
-    with suppress(pl.exceptions.PolarsError):
-        return layout, _body(data, layout)
-    _refuse_long_rows(text, layout, options.flag)
-    return layout, _body(data, layout, trim=True)
+def _head(chunks: Chunks, size: int) -> str:
+    """The whole lines in the file's first bytes."""
+    head = ""
+    for text in codecs.iterdecode(chunks(size), "utf_8"):
+        head += text
+        if len(head) >= size:
+            return head[: max(head.rfind("\n"), head.rfind("\r")) + 1]
+    return head
 
 
-def _layout(text: str, options: ReadOptions) -> Layout:
+def _layout_of(text: str, options: ReadOptions) -> Layout:
     if _MARKUP.match(text):
         raise InvalidInput(
             "it starts like HTML, XML or JSON, not like CSV. "
@@ -94,50 +72,87 @@ def _layout(text: str, options: ReadOptions) -> Layout:
     return find_layout(text, options)
 
 
-def _body(
-    data: bytes | mmap, layout: Layout, file: IO[bytes] | None = None, trim: bool = False
-) -> pl.DataFrame:
-    width = len(layout.header)
-    if width > _NARROW:
-        check_shape(count_lines(data), width, len(data))
-    # Polars takes "x^" and the like for the start of a compressed file.
-    guard = b"\n" if data[:1] == b"x" and not data[1:2].isalnum() else b""
-    body = pl.read_csv(
-        file if file and not guard else guard + data[:],
-        has_header=False,
-        skip_rows=len(guard) + layout.header_at + 1,
-        separator=layout.separator,
-        schema={str(at): pl.String for at in range(width)},
-        missing_columns="insert",
-        extra_columns="ignore" if trim else "raise",
-        truncate_ragged_lines=trim,
-    )
-    if data[-1:] != b"\n" and body.height > 1 and body.row(-1)[-1] is None:
-        _refuse_cut_row(data, layout)
-    return body
+@dataclass
+class _Reader:
+    """Once `parts` has been read, `header` is the header, and `rows` counts the rows below it."""
 
+    chunks: Chunks
+    layout: Layout
+    flag: str
+    header: list[str] = field(default_factory=list)
+    rows: int = 0
 
-def _refuse_long_rows(text: str, layout: Layout, flag: str) -> None:
-    width = len(layout.header)
-    for at, row in enumerate(records(text, layout.separator)):
-        if at > layout.header_at and len(row) > width and not is_empty([row[width:]]):
-            raise InvalidInput(
-                f"row {at + 1} has {len(row)} cells, but the header in row {layout.header_at + 1} "
-                f"has {width}. Put quotes around cells that hold {layout.separator!r}, "
-                f"or give {flag}separator or {flag}header-row."
-            )
+    def parts(self) -> Iterator[pl.DataFrame]:
+        layout = self.layout
+        blocks = standard_blocks(self.chunks(limits.PART_BYTES), layout.separator, layout.spaced)
+        # The layout's sample was split leniently, and may have lost a name's stray quotes.
+        self.header, first = self._past_the_header(blocks)
+        width, rows, size = len(self.header), 0, 0
+        for block in chain([first], blocks):
+            size += len(block.data)
+            if width > _NARROW:
+                limits.check_shape(block.last_line, width, size)
+            part = self._parse(block.data, rows)
+            rows += part.height
+            if rows > 1 and not block.data.endswith(b"\n"):
+                self._refuse_cut_row(block)
+            yield without_empty_rows(part)
+        self.rows = rows
 
+    def _past_the_header(self, blocks: Iterator[Block]) -> tuple[list[str], Block]:
+        above = self.layout.header_at
+        for block in blocks:
+            for row in _STANDARD_ROW.finditer(block.data):
+                if row[0] and not above:
+                    header = next(records(row[0].decode(), self.layout.separator))
+                    return header, block._replace(data=block.data[row.end() :])
+                above -= bool(row[0])
+        raise InvalidInput("its header cannot be told from the quotes above it. Delete those rows.")
 
-def _refuse_cut_row(data: bytes | mmap, layout: Layout) -> None:
-    """A last row that stops short with no line end, where the other rows are all whole."""
-    width = len(layout.header)
-    last_line = data[data.rfind(b"\n") + 1 :].decode(errors="replace")
-    if last_line.count('"') % 2 or any(len(row) < width for row in layout.body[:-1]):
-        return
-    last = next(records(last_line, layout.separator))
-    if len(last) < width and not is_empty([last]):
-        line = count_lines(data)
-        raise InvalidInput(
-            f"line {line}, the last, stops after {len(last)} of {width} cells, so the file looks "
-            "cut off. Export it again, or if it is whole, add a line break at its end."
+    def _parse(self, data: bytes, rows_above: int) -> pl.DataFrame:
+        with suppress(pl.exceptions.PolarsError):
+            return self._cells(data, trim=False)
+        self._refuse_long_rows(data.decode(), rows_above)
+        return self._cells(data, trim=True)
+
+    def _cells(self, data: bytes, trim: bool) -> pl.DataFrame:
+        # Polars would drop a byte-order mark, and take "x^" for the start of a compressed file.
+        guard = b"\n" if re.match(rb"\xef|x\W|\(|\x1f|\Z", data) else b""
+        return pl.read_csv(
+            guard + data,
+            has_header=False,
+            skip_rows=len(guard),
+            separator=self.layout.separator,
+            schema={str(at): pl.String for at in range(len(self.header))},
+            missing_columns="insert",
+            extra_columns="ignore" if trim else "raise",
+            truncate_ragged_lines=trim,
         )
+
+    def _refuse_long_rows(self, text: str, rows_above: int) -> None:
+        width, separator, header_row = (
+            len(self.header),
+            self.layout.separator,
+            self.layout.header_at + 1,
+        )
+        for number, row in enumerate(records(text, separator), header_row + rows_above + 1):
+            if len(row) > width and not is_empty([row[width:]]):
+                raise InvalidInput(
+                    f"row {number} has {len(row)} cells, but the header in row {header_row} "
+                    f"has {width}. Put quotes around cells that hold {separator!r}, "
+                    f"or give {self.flag}separator or {self.flag}header-row."
+                )
+
+    def _refuse_cut_row(self, block: Block) -> None:
+        """A last row that stops short with no line end, where the other rows are all whole."""
+        width = len(self.header)
+        last_line = block.data[block.data.rfind(b"\n") + 1 :].decode()
+        if last_line.count('"') % 2 or any(len(row) < width for row in self.layout.body[:-1]):
+            return
+        last = next(records(last_line, self.layout.separator))
+        if len(last) < width and not is_empty([last]):
+            raise InvalidInput(
+                f"line {block.last_line}, the last, stops after {len(last)} of {width} cells, so "
+                "the file looks cut off. Export it again, or if it is whole, add a line break at "
+                "its end."
+            )

@@ -1,21 +1,25 @@
 """Keeping text in a CSV file from running as a formula when a spreadsheet opens it."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import polars as pl
+
+from joinwright.threads import in_parallel
 
 # A sign alone is not enough: -5, +44 (0) 20 7946 0000 and @ada are data.
 _RUNS = r"^(?:=|[-+@](?s:.*)(?:[A-Za-z][\w.]*\(|\|))"
 
 
-def defuse(table: pl.DataFrame) -> tuple[pl.DataFrame, int]:
-    """The table with an apostrophe before each cell or name that would run, and their count."""
-    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-        done = list(pool.map(_defuse_column, [pl.Series(table.columns, dtype=pl.String), *table]))
-    names, *columns = (column for column, _ in done)
-    if names.is_duplicated().any():  # "=a" beside "'=a".
-        names = "'" + names
-    return pl.DataFrame(dict(zip(names, columns, strict=True))), sum(count for _, count in done)
+def defuse_names(names: list[str]) -> tuple[list[str], int]:
+    """The names with an apostrophe before each that would run, and the count of those."""
+    defused, count = _defuse_column(pl.Series(names, dtype=pl.String))
+    if defused.is_duplicated().any():  # "=a" beside "'=a".
+        defused = "'" + defused
+    return defused.to_list(), count
+
+
+def defuse_cells(table: pl.DataFrame, names: list[str]) -> tuple[pl.DataFrame, int]:
+    """The same for a table's cells, which come back under these names."""
+    columns, counts = zip(*in_parallel(_defuse_column, table), strict=True)
+    return pl.DataFrame(dict(zip(names, columns, strict=True))), sum(counts)
 
 
 def _defuse_column(column: pl.Series) -> tuple[pl.Series, int]:

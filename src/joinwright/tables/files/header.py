@@ -10,6 +10,7 @@ import polars as pl
 from joinwright.errors import InvalidInput
 from joinwright.tables.columns import plain_name
 from joinwright.tables.files.options import ReadOptions
+from joinwright.tables.parts import Parts
 
 Row = Sequence[str]
 
@@ -50,9 +51,9 @@ def is_empty(rows: Sequence[Row]) -> bool:
     return not any(map(_filled, rows))
 
 
-def table_under(header: Row, at: int, body: pl.DataFrame) -> pl.DataFrame:
+def table_under(header: Row, at: int, body: Parts) -> Parts:
     """`body` under its names. A column with no name is dropped if empty, else numbered."""
-    names = [name.strip() for name in header] + [""] * (body.width - len(header))
+    names = [name.strip() for name in header]
     for name, count in Counter(filter(None, names)).items():
         if count > 1:
             first, second, *_ = (number for number, n in enumerate(names, 1) if n == name)
@@ -61,16 +62,15 @@ def table_under(header: Row, at: int, body: pl.DataFrame) -> pl.DataFrame:
                 f"{name[:100]!r}. Rename one of them."
             )
     taken = set(names)
-    columns = []
-    for number, (name, column) in enumerate(zip(names, body, strict=True), 1):
-        if not name:
-            if _blank(column).all():
-                continue
-            name = f"column_{number}"
-            while name in taken:
-                name += "_"
-        columns.append(column.alias(name))
-    return pl.DataFrame(columns)
+    for part in body if "" in taken else ():
+        for place, column in enumerate(part):
+            if not names[place] and not _blank(column).all():
+                names[place] = f"column_{place + 1}"
+                while names[place] in taken:
+                    names[place] += "_"
+    return body.map(
+        lambda part: pl.DataFrame([c.alias(n) for c, n in zip(part, names, strict=True) if n])
+    )
 
 
 def without_empty_rows(table: pl.DataFrame) -> pl.DataFrame:

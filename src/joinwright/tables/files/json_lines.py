@@ -8,29 +8,30 @@ from typing import Any
 import polars as pl
 
 from joinwright.errors import InvalidInput
-from joinwright.tables.files.decoding import decode
+from joinwright.tables.files.decoding import Chunks, read_decoded
 from joinwright.tables.files.limits import check_shape
 from joinwright.tables.files.options import ReadOptions
 from joinwright.tables.objects import series_from_objects
 
 _MAX_DEPTH = 64
+_CHUNK = 2**24
 
 
 class _Digits(str):
     """A number that a 64-bit type would not give back as it was written."""
 
 
-def read_json_lines(data: bytes, options: ReadOptions) -> tuple[pl.DataFrame, list[str]]:
-    text, _ = decode(data, options.encoding, options.flag)
+def read_json_lines(raw: Chunks, options: ReadOptions) -> pl.DataFrame:
+    text, _ = read_decoded(raw, options, lambda chunks: b"".join(chunks(_CHUNK)).decode())
     # JSON strings can hold other line separators, such as U+2028, so splitlines would be wrong.
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     rows = [_row(line, number) for number, line in enumerate(lines, 1) if line.strip()]
     names = dict.fromkeys(name for row in rows for name in row)
     if not names:
         raise InvalidInput('it is empty. Each line needs one object, such as {"name": "Ada"}.')
-    check_shape(len(rows), len(names), len(data))
+    check_shape(len(rows), len(names), len(text))
     try:
-        return pl.DataFrame({name: _column([row.get(name) for row in rows]) for name in names}), []
+        return pl.DataFrame({name: _column([row.get(name) for row in rows]) for name in names})
     except UnicodeEncodeError as error:
         raise InvalidInput(
             f"the text {error.object[:60]!r} holds half of a \\u pair. Mend or remove it."

@@ -45,9 +45,8 @@ class Layout:
 def find_layout(text: str, options: ReadOptions) -> Layout:
     hint = _EXCEL_HINT.match(text)
     if hint:
-        text = text[
-            hint.end() :
-        ]  # Its line stays, as an empty row, so that rows keep their number.
+        # Its line stays, as an empty row, so that rows keep their number.
+        text = text[hint.end() :]
     if separator := options.separator or (hint and hint[1]):
         layout = _split(text, _checked(separator, options.flag), options)
     else:

@@ -1,10 +1,16 @@
-"""Sizes past which a small file would need far more memory than it holds data."""
+"""The sizes that bound a reader's memory."""
 
 from joinwright.errors import InvalidInput
 
+PART_BYTES = 2**23
+#: A table that takes more memory than this is streamed, by the commands that can.
+KEPT_BYTES = 2**28
+
+# Past these, a small file would need far more memory than it holds data.
 MAX_COLUMNS = 16_384
 MAX_EMPTY_CELLS = 20_000_000
 MAX_UNPACKED_WORKBOOK = 2**30
+MAX_ROW_BYTES = 2**28
 
 
 def check_shape(rows: int, columns: int, cells_held: int) -> None:

@@ -1,76 +1,140 @@
-"""Quotes and line ends as RFC 4180 has them, which Polars needs and people's files lack.
+"""Blocks of whole rows, with quotes and line ends as RFC 4180 has them, which Polars needs.
 
 Given anything else Polars may fail, or drop the quotes from `"Big" Joe "Jr"` without a word.
 """
 
-import codecs
 import re
-from mmap import mmap
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from joinwright.errors import InvalidInput
+from joinwright.tables.files.limits import MAX_ROW_BYTES
 
 _QUOTE, _RETURN, _NEWLINE = b'"\r\n'
-_BLOCK = 2**18  # Fits the processor's cache.
+_PIECE = 2**18  # Fits the processor's cache.
 
 
-def is_standard(data: bytes | mmap, separator: str) -> bool:
-    """Whether each quote opens a cell, closes one or is doubled, and each CR precedes an LF."""
-    has_quotes, has_returns = data.find(b'"', 0) >= 0, data.find(b"\r", 0) >= 0
-    if not has_quotes and not has_returns:
-        return True
-    start = len(codecs.BOM_UTF8) if data[:3] == codecs.BOM_UTF8 else 0
-    codes = np.frombuffer(data, np.uint8, offset=start)
+class Block(NamedTuple):
+    data: bytes
+    #: The line of the file on which it ends.
+    last_line: int
+
+
+class _Survey(NamedTuple):
+    """Of standard CSV: its line ends, and whether it stops inside a quoted cell."""
+
+    lines: int
+    is_open: bool
+
+
+def standard_blocks(chunks: Iterable[bytes], separator: str, spaced: bool) -> Iterator[Block]:
+    """The same cells as the UTF-8 `chunks` hold. Only the last block can lack a line end."""
+    line, rest, unfinished = 1, b"", 0
+
+    def standard(data: bytes, is_last: bool) -> tuple[Block, bytes]:
+        """The whole rows at the start of `data`, and what is left of it."""
+        left = b""
+        survey = None if spaced else _survey(data, separator)
+        if survey is None or (survey.is_open and is_last):
+            text, open_cell = _standardise(data.decode(), separator, spaced, line, is_last)
+            data, left = text.encode(), open_cell.encode()
+            survey = _Survey(data.count(b"\n"), bool(left))
+        end = _last_row_start(data) if survey.is_open else len(data)
+        return Block(data[:end], line + survey.lines - data.count(b"\n", end)), data[end:] + left
+
+    for chunk in chunks:
+        rest += chunk
+        # A long row is looked at again only once it has doubled, which keeps the time linear.
+        if len(rest) < min(2 * unfinished, MAX_ROW_BYTES):
+            continue
+        end = _last_line_start(rest)
+        block, left = standard(rest[:end], is_last=False)
+        line, rest = block.last_line, left + rest[end:]
+        unfinished = len(rest)
+        if unfinished > MAX_ROW_BYTES:
+            raise InvalidInput(
+                f"the row that starts on line {line} is longer than the limit of "
+                f"{MAX_ROW_BYTES // 2**20} MiB. Look for a quote that does not close."
+            )
+        if block.data:
+            yield block
+    if rest:
+        yield standard(rest, is_last=True)[0]
+
+
+def _last_line_start(data: bytes) -> int:
+    """A CR at the very end may yet be followed by its LF."""
+    start = data.rfind(b"\n") + 1
+    return start + data[start:].rstrip(b"\r").rfind(b"\r") + 1
+
+
+def _last_row_start(data: bytes) -> int:
+    """Just past the last line end that is outside quotes."""
+    codes = np.frombuffer(data, np.uint8)
+    ends = np.flatnonzero(codes == _NEWLINE)
+    outside = ends[np.searchsorted(np.flatnonzero(codes == _QUOTE), ends) % 2 == 0]
+    return int(outside[-1]) + 1 if len(outside) else 0
+
+
+def _survey(data: bytes, separator: str) -> _Survey | None:
+    """None unless each quote opens a cell, closes one or is doubled, and each CR precedes an LF."""
+    has_quotes, has_returns = b'"' in data, b"\r" in data
+    codes = np.frombuffer(data, np.uint8)
     is_edge = np.zeros(256, bool)
     is_edge[[_QUOTE, _RETURN, _NEWLINE, ord(separator)]] = True
-    inside = 0
-    for offset in range(0, len(codes), _BLOCK):
-        block = codes[offset : offset + _BLOCK]
+    lines = inside = 0
+    for offset in range(0, len(codes), _PIECE):
+        piece = codes[offset : offset + _PIECE]
+        lines += int(np.count_nonzero(piece == _NEWLINE))
         if has_returns:
-            following = codes[offset + 1 : offset + _BLOCK + 1]
-            if ((block[: len(following)] == _RETURN) & (following != _NEWLINE)).any():
-                return False
+            following = codes[offset + 1 : offset + _PIECE + 1]
+            if ((piece[: len(following)] == _RETURN) & (following != _NEWLINE)).any():
+                return None
         if has_quotes:
-            quotes = np.flatnonzero(block == _QUOTE) + offset
+            quotes = np.flatnonzero(piece == _QUOTE) + offset
             before_opening = codes.take(quotes[inside::2] - 1, mode="clip")
             after_closing = codes.take(quotes[1 - inside :: 2] + 1, mode="clip")
             if not (is_edge.take(before_opening).all() and is_edge.take(after_closing).all()):
-                return False
+                return None
             inside = (inside + len(quotes)) % 2
-    return not inside and data[-1:] != b"\r"
+    return None if data.endswith(b"\r") else _Survey(lines, bool(inside))
 
 
-def count_lines(data: bytes | mmap) -> int:
-    codes = np.frombuffer(data, np.uint8)
-    blocks = (codes[offset : offset + _BLOCK] for offset in range(0, len(codes), _BLOCK))
-    return 1 + sum(int(np.count_nonzero(block == _NEWLINE)) for block in blocks)
+def _standardise(
+    text: str, separator: str, spaced: bool, first_line: int, is_last: bool
+) -> tuple[str, str]:
+    """The same cells, with stray quotes escaped and every row ended by LF.
 
-
-def standardise(text: str, separator: str, spaced: bool) -> str:
-    """The same cells, with stray quotes escaped and every row ended by LF."""
+    A quoted cell that goes on past the end of the text is given apart, as it is.
+    """
     mark = re.escape(separator)
     plain = rf'[^"{mark}\r\n]'
     edge = rf"(?![^{mark}\r\n])"
     pieces = re.compile(
         rf"(?<![^{mark}\r\n]){' *+' if spaced else ''}(?:"
         rf'(?P<quoted>"(?:[^"]++|"")*+")(?:(?!{mark})[ \t])*+{edge}'
+        rf'|(?P<open>{"(?!)" if is_last else ""}"(?:[^"]++|"")*+\Z)'
         rf'|(?P<stray>(?:{plain}++"|"{plain}*+")[^{mark}\r\n]*+)'
         r'|(?P<unclosed>")'
         rf"{'|(?<= )' if spaced else ''})"
         r"|(?P<line_end>\r{1,2}\n|\r)"
     )
+    open_cell = ""
 
     def repair(piece: re.Match[str]) -> str:
+        nonlocal open_cell
         if piece["unclosed"]:
             above = text[: piece.start()]
-            line = max(above.count("\n"), above.count("\r")) + 1
+            line = first_line + max(above.count("\n"), above.count("\r"))
             raise InvalidInput(
                 f"a quote that opens on line {line} does not close at the end of a cell. "
                 'Close it, and write a quote inside a quoted cell as "". The file may be cut off.'
             )
         if stray := piece["stray"]:
             return '"' + stray.replace('"', '""') + '"'
+        open_cell = piece["open"] or open_cell
         return "\n" if piece["line_end"] else piece["quoted"] or ""
 
-    return pieces.sub(repair, text)
+    return pieces.sub(repair, text), open_cell

@@ -32,11 +32,12 @@ from joinwright.tables.files.header import (
 from joinwright.tables.files.limits import MAX_UNPACKED_WORKBOOK, check_shape
 from joinwright.tables.files.options import ReadOptions
 from joinwright.tables.objects import cell_text, series_from_objects
+from joinwright.tables.parts import Parts
 
 _FILLED_CELL = re.compile(rb'[<:]c r="([A-Z]{1,3})(\d{1,7})"[^>]{0,200}(?<!/)>')
 
 
-def read_workbook(data: bytes, options: ReadOptions) -> tuple[pl.DataFrame, list[str]]:
+def read_workbook(data: bytes, options: ReadOptions) -> tuple[Parts, list[str]]:
     try:
         _check_size(data)
         sheet = _choose_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), options)
@@ -55,9 +56,8 @@ def read_workbook(data: bytes, options: ReadOptions) -> tuple[pl.DataFrame, list
             for column in range(len(rows[at]))
         }
     )
-    table = table_under(sample[at], at, body)
-    kept = without_empty_rows(table)
-    return kept, describe_skipped(sample[:at], len(table) - len(kept))
+    table = table_under(sample[at], at, Parts.of(without_empty_rows(body)))
+    return table, describe_skipped(sample[:at], body.height - table.height)
 
 
 def _check_size(data: bytes) -> None:

@@ -3,18 +3,30 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from contextvars import copy_context
 from pathlib import Path
 from typing import IO
 
 import polars as pl
+from polars.io.plugins import register_io_source
 
 from joinwright.errors import InvalidInput
 from joinwright.tables.files.atomic import check_replaceable, replacing
-from joinwright.tables.files.formulas import defuse
+from joinwright.tables.files.formulas import defuse_cells, defuse_names
 from joinwright.tables.files.options import FORMATS, STANDARD_STREAM, Format
-from joinwright.tables.frames import as_text
 from joinwright.tables.objects import cell_text
+from joinwright.tables.parts import Parts, texts
+
+_NOT_IN_EXCEL = (pl.List, pl.Array, pl.Struct, pl.Binary, pl.Duration, pl.Categorical, pl.Enum)
+_NOT_IN_CSV = (*_NOT_IN_EXCEL, pl.Float32, pl.Float64, pl.Datetime, pl.Time)
+_AS_TEXT: dict[Format, tuple[type[pl.DataType], ...]] = {
+    Format.CSV: _NOT_IN_CSV,
+    Format.TSV: _NOT_IN_CSV,
+    Format.WORKBOOK: _NOT_IN_EXCEL,
+    Format.JSON_LINES: (pl.Binary, pl.Duration),
+    Format.PARQUET: (),
+}
 
 
 def check_destination(path: Path, inputs: Iterable[Path], overwrite: bool = False) -> None:
@@ -30,33 +42,36 @@ def check_destination(path: Path, inputs: Iterable[Path], overwrite: bool = Fals
 
 
 def write_table(
-    table: pl.DataFrame, path: Path, *, verbatim: bool = False, tinted: pl.Series | None = None
+    table: pl.DataFrame | Parts,
+    path: Path,
+    *,
+    verbatim: bool = False,
+    tinted: pl.Series | None = None,
 ) -> int:
     """Writes a file, or CSV on standard output for "-". A workbook tints the rows in `tinted`.
 
     Returns how many CSV cells got an apostrophe so that a spreadsheet will not run them.
     """
+    parts = table if isinstance(table, Parts) else Parts.of(table)
     with _naming(path):
-        if path == STANDARD_STREAM:
-            return _write_delimited(table, sys.stdout.buffer, ",", verbatim)
-        file_format = _format_of(path)
-        with replacing(path) as stream:
+        file_format = Format.CSV if path == STANDARD_STREAM else _format_of(path)
+        parts = _with_text_for(parts, _AS_TEXT[file_format])
+        with (
+            nullcontext(sys.stdout.buffer) if path == STANDARD_STREAM else replacing(path) as stream
+        ):
             if file_format == Format.PARQUET:
-                table.write_parquet(stream)
+                _write_parquet(parts, stream)
             elif file_format == Format.JSON_LINES:
-                _with_text_for(table, (pl.Binary, pl.Duration)).write_ndjson(stream)
+                for part in parts:
+                    part.write_ndjson(stream)
             elif file_format == Format.WORKBOOK:
                 from joinwright.tables.files.workbook_writer import write_workbook
 
-                write_workbook(_with_text_for(table, _NOT_IN_EXCEL), stream, tinted)
+                write_workbook(parts.whole(), stream, tinted)
             else:
                 separator = "\t" if file_format == Format.TSV else ","
-                return _write_delimited(table, stream, separator, verbatim)
+                return _write_delimited(parts, stream, separator, verbatim)
     return 0
-
-
-_NOT_IN_EXCEL = (pl.List, pl.Array, pl.Struct, pl.Binary, pl.Duration, pl.Categorical, pl.Enum)
-_NOT_IN_CSV = (*_NOT_IN_EXCEL, pl.Float32, pl.Float64, pl.Datetime, pl.Time)
 
 
 @contextmanager
@@ -83,24 +98,48 @@ def _format_of(path: Path) -> Format:
     raise InvalidInput(f"{path.suffix} is not a known format. End the name with one of {known}.")
 
 
-def _write_delimited(table: pl.DataFrame, stream: IO[bytes], separator: str, verbatim: bool) -> int:
-    table = _with_text_for(table, _NOT_IN_CSV)
+def _write_delimited(table: Parts, stream: IO[bytes], separator: str, verbatim: bool) -> int:
     defused = 0
-    if not verbatim:
-        table, defused = defuse(table)
-    # With one column an empty cell would be an empty line, which most readers skip.
-    table.write_csv(stream, separator=separator, null_value='""' if table.width == 1 else "")
+    for at, part in enumerate(table):
+        if not verbatim:
+            if not at:
+                names, defused = defuse_names(part.columns)
+            part, count = defuse_cells(part, names)
+            defused += count
+        # With one column an empty cell would be an empty line, which most readers skip.
+        empty = '""' if part.width == 1 else ""
+        part.write_csv(stream, include_header=not at, separator=separator, null_value=empty)
     stream.flush()
     return defused
 
 
-def _with_text_for(table: pl.DataFrame, dtypes: tuple[type[pl.DataType], ...]) -> pl.DataFrame:
-    return pl.DataFrame([_text(column) if column.dtype in dtypes else column for column in table])
+def _write_parquet(table: Parts, stream: IO[bytes]) -> None:
+    """Polars asks for the parts on a thread of its own, and would reword their errors."""
+    parts, context, failures = iter(table), copy_context(), []
+    first = next(parts)
+
+    def source(*_: object) -> Iterator[pl.DataFrame]:
+        yield first
+        try:
+            while (part := context.run(next, parts, None)) is not None:
+                yield part
+        except BaseException as failure:
+            failures.append(failure)
+
+    register_io_source(source, schema=first.schema).sink_parquet(stream)
+    if failures:
+        raise failures[0]
 
 
-def _text(column: pl.Series) -> pl.Series:
-    if not column.dtype.is_nested():
-        return as_text(column)
+def _with_text_for(table: Parts, dtypes: tuple[type[pl.DataType], ...]) -> Parts:
+    def with_json(part: pl.DataFrame) -> pl.DataFrame:
+        nested = (c for c in part if c.dtype.is_nested() and c.dtype in dtypes)
+        return part.with_columns(map(_json, nested))
+
+    return texts(table.map(with_json), lambda dtype: dtype in dtypes)
+
+
+def _json(column: pl.Series) -> pl.Series:
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=cell_text).encode
     cells = [None if cell is None else encode(cell) for cell in column.to_list()]
     return pl.Series(column.name, cells, dtype=pl.String)

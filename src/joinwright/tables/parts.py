@@ -1,0 +1,150 @@
+"""A table that is read a part at a time, so that it need not fit in memory."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import polars as pl
+
+from joinwright.progress import step
+from joinwright.tables.frames import as_text
+
+_SAMPLE = 100_000
+
+
+@dataclass(frozen=True)
+class Parts:
+    """Each call of `read` gives the same frames: at least one, and all of one schema."""
+
+    read: Callable[[], Iterable[pl.DataFrame]]
+    #: The rows of the table that was opened, before any were dropped or added.
+    height: int
+    in_memory: bool = False
+
+    @classmethod
+    def of(cls, table: pl.DataFrame) -> "Parts":
+        return cls(lambda: [table], table.height, in_memory=True)
+
+    @classmethod
+    def surveyed(cls, read: Callable[[], Iterable[pl.DataFrame]], room: float) -> "Parts":
+        """Reads it all once, which meets any fault, and keeps it if it fits in `room` bytes."""
+        kept, height = [], 0
+        for part in read():
+            height += part.height
+            # Each cell of text has 16 bytes beside those that Polars counts.
+            room -= part.estimated_size() + 16 * part.height * part.width
+            kept.append(part)
+            if room < 0:
+                kept.clear()
+        return cls(read, height) if room < 0 else cls(lambda: kept, height, in_memory=True)
+
+    def __iter__(self) -> Iterator[pl.DataFrame]:
+        return iter(self.read())
+
+    @cached_property
+    def schema(self) -> pl.Schema:
+        return next(iter(self)).schema
+
+    @property
+    def columns(self) -> list[str]:
+        return self.schema.names()
+
+    def map(self, change: Callable[[pl.DataFrame], pl.DataFrame]) -> "Parts":
+        return replace(self, read=lambda: map(change, self))
+
+    def select(self, names: list[str]) -> "Parts":
+        return self.map(lambda part: pl.DataFrame([part[name] for name in names]))
+
+    def shown_as(self, stage: str) -> "Parts":
+        """The same parts, which report progress as they are read."""
+
+        def read() -> Iterator[pl.DataFrame]:
+            done = 0
+            for part in self:
+                step(stage, done, self.height)
+                yield part
+                done += part.height
+
+        return replace(self, read=read)
+
+    def whole(self) -> pl.DataFrame:
+        return pl.concat(list(self), rechunk=False)
+
+    def distinct(self, most: int | None = None) -> pl.DataFrame:
+        """The distinct rows in any order. It stops early once there are more than `most`."""
+        found: list[pl.DataFrame] = []
+        for part in self:
+            found.append(part.unique())
+            # Merging only when the rows have doubled keeps the time linear.
+            if sum(map(len, found)) > 2 * len(found[0]):
+                found = [pl.concat(found).unique()]
+            if most is not None and len(found[0]) > most:
+                break
+        return found[0] if len(found) == 1 else pl.concat(found).unique()
+
+
+def sampled(table: Parts) -> pl.DataFrame:
+    """The distinct rows, or of very many a sample that no order of rows or parts can change.
+
+    Where those rows stand one and a half times each or more, they are given twice.
+    """
+    found, highest = None, None
+    for part in table:
+        rows = part.select(
+            row=pl.struct(pl.all()), hash=part.hash_rows(), times=pl.lit(1, pl.Int64)
+        )
+        if highest is None and len(rows) > 2 * _SAMPLE:
+            highest = _highest(rows["hash"])
+        if highest is not None:
+            rows = rows.filter(pl.col("hash") <= highest)
+        rows = rows if found is None else pl.concat([found, rows])
+        found = rows.group_by("row", "hash").agg(pl.sum("times"))
+        if (highest := _highest(found["hash"])) is not None:
+            found = found.filter(pl.col("hash") <= highest)
+    assert found is not None
+    distinct = found["row"].struct.unnest()
+    return pl.concat([distinct] * (1 + (found["times"].sum() >= 1.5 * found.height)))
+
+
+def _highest(hashes: pl.Series) -> int | None:
+    """The highest hash in a full sample."""
+    lowest = hashes.unique().bottom_k(_SAMPLE)
+    return lowest.sort()[-1] if len(lowest) == _SAMPLE else None
+
+
+def texts(table: Parts, wanted: Callable[[pl.DataType], bool] = lambda _: True) -> Parts:
+    """The table with `as_text` of the wanted columns, as if each had been one whole series."""
+
+    def read() -> Iterator[pl.DataFrame]:
+        timed = None
+        for part in table:
+            if timed is None:
+                naive = (c for c in part if c.dtype == pl.Datetime and not _zone(c))
+                timed = _timed(table, [column.name for column in naive if wanted(column.dtype)])
+            yield pl.DataFrame([_text(c, timed) if wanted(c.dtype) else c for c in part])
+
+    return replace(table, read=read)
+
+
+def _zone(column: pl.Series) -> str | None:
+    return getattr(column.dtype, "time_zone", None)
+
+
+def _timed(table: Parts, names: list[str]) -> dict[str, pl.Series]:
+    """One moment that is no midnight, from each of these columns that has one."""
+    timed: dict[str, pl.Series] = {}
+    for part in table if names else ():
+        for name in set(names) - set(timed):
+            moments = part[name].alias("")
+            if len(found := moments.filter(moments != moments.dt.truncate("1d"))):
+                timed[name] = found.head(1)
+        if len(timed) == len(names):
+            break
+    return timed
+
+
+def _text(column: pl.Series, timed: dict[str, pl.Series]) -> pl.Series:
+    if column.name not in timed:
+        return as_text(column)
+    # A part that holds only midnights would lose its clock times.
+    return as_text(pl.concat([column.alias(""), timed[column.name]]))[:-1].alias(column.name)
