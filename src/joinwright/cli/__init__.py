@@ -10,11 +10,13 @@ import typer
 from joinwright.cli.check import check
 from joinwright.cli.fill import fill
 from joinwright.cli.group import group
+from joinwright.cli.interrupt import end_on_interrupt
 from joinwright.cli.join import join
 from joinwright.cli.match import match
 from joinwright.cli.option_groups import with_groups_spelled_out
 from joinwright.cli.review import review
 from joinwright.cli.session import reported
+from joinwright.cli.threads import with_threads
 from joinwright.cli.train import train
 from joinwright.cli.transform import transform
 
@@ -28,7 +30,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in COMMANDS:
-    app.command()(reported(with_groups_spelled_out(command)))
+    app.command()(reported(with_threads(with_groups_spelled_out(command))))
 
 
 def _print_version(asked: bool) -> None:
@@ -49,4 +51,5 @@ def _joinwright(
 
 
 def main() -> None:
+    end_on_interrupt()
     app(prog_name="joinwright")

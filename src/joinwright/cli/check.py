@@ -1,5 +1,6 @@
 """`joinwright check`."""
 
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -64,7 +65,7 @@ def check(
     except BrokenPipeError:
         # Under `| head`, the status must still tell that something was found.
         silence_output()
-    note(summary + (f": {tally('in ' + suspects['column'])}" if suspects.height else ""))
+    note(summary + (f": {tally(Counter('in ' + suspects['column']))}" if suspects.height else ""))
     if suspects.height:
         raise Exit(FOUND_SOMETHING)
 

@@ -1,5 +1,6 @@
 """The files that a command reads, and the options that say how."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,8 @@ from joinwright.tables.files.options import STANDARD_STREAM, ReadOptions, displa
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from joinwright.tables.parts import Parts
 
 
 @dataclass(frozen=True)
@@ -42,20 +45,32 @@ RightReading = Annotated[Reading, "right_"]
 ExamplesReading = Annotated[Reading, "examples_"]
 
 
-def read_columns(
-    path: Path, reading: Reading, wanted: Sequence[str] = (), flag: str = "--"
-) -> tuple["pl.DataFrame", list[str]]:
-    """A file's table, and the `wanted` columns' names as that table spells them."""
-    from joinwright.tables.files.reading import read_table
+def open_columns(
+    path: Path,
+    reading: Reading,
+    wanted: Sequence[str] = (),
+    flag: str = "--",
+    room: float | None = None,
+) -> tuple["Parts", list[str]]:
+    """A file's table in parts, and the `wanted` columns' names as that table spells them."""
+    from joinwright.tables.files.reading import open_table
 
     if path != STANDARD_STREAM:  # A bar would garble whatever is being typed.
         step(f"Reading {path.name}", 0, 0)
-    table = read_table(path, ReadOptions(**given(reading), expected=tuple(wanted), flag=flag))
+    table = open_table(path, ReadOptions(**given(reading), expected=tuple(wanted), flag=flag), room)
     return table, [find_column(table.columns, name, display_name(path)) for name in wanted]
 
 
+def read_columns(
+    path: Path, reading: Reading, wanted: Sequence[str] = (), flag: str = "--"
+) -> tuple["pl.DataFrame", list[str]]:
+    """As `open_columns`, for work that needs the whole table in memory."""
+    table, names = open_columns(path, reading, wanted, flag, room=math.inf)
+    return table.whole(), names
+
+
 def read_examples(
-    path: Path, reading: Reading, inputs: "pl.DataFrame", output: str | None = None
+    path: Path, reading: Reading, inputs: "pl.DataFrame | Parts", output: str | None = None
 ) -> tuple[list[tuple[Any, str]], str]:
     """The (input, output) pairs in a file, and the name of its output column.
 
@@ -63,10 +78,13 @@ def read_examples(
     Otherwise the inputs come first, and then the output.
     """
     from joinwright.tables.frames import as_text
+    from joinwright.tables.parts import Parts
 
+    inputs = inputs if isinstance(inputs, Parts) else Parts.of(inputs)
     table, _ = read_columns(path, reading, flag="--examples-")
     *names, target = _example_columns(table.columns, inputs.columns, output, display_name(path))
-    if not fitting_names(inputs.columns, names[0]) and names[0] in as_text(inputs.to_series()):
+    values = (as_text(part.to_series()) for part in inputs)
+    if not fitting_names(inputs.columns, names[0]) and any(names[0] in some for some in values):
         raise InvalidInput(
             f"{display_name(path)} starts with the example {names[0]!r}. "
             "Add a row of column names above it."
@@ -94,7 +112,10 @@ def _example_columns(
     if len(columns) == len(inputs) + 1:
         last = fitting_names(columns, output) if output else []
         return sorted(columns, key=last.__contains__)
+    is_only_the_output_unknown = len(named) == len(inputs) < len(columns) and output is None
     raise InvalidInput(
         f"{file} needs {len(inputs) + 1} columns: {', '.join(map(repr, inputs))} and then the "
         f"output. It has {len(columns)}: {', '.join(map(repr, columns[:10]))}."
+        + " Name the output column with --into."
+        * is_only_the_output_unknown
     )

@@ -1,5 +1,6 @@
 """`joinwright join`."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -12,6 +13,7 @@ from joinwright.cli.inputs import (
     LeftReading,
     Reading,
     RightReading,
+    open_columns,
     read_columns,
     read_examples,
 )
@@ -21,11 +23,13 @@ from joinwright.cli.options import Answering, Keys, Matching, Notation
 from joinwright.cli.output import Writing
 from joinwright.cli.recipes import Replaying, columns
 from joinwright.progress import step
+from joinwright.tables.columns import find_column
 
 if TYPE_CHECKING:
     import polars as pl
 
     from joinwright.recipe import Recipe
+    from joinwright.tables.parts import Parts
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,8 @@ class Joining:
         readings: tuple[Reading, Reading, Reading],
         keys: Keys,
         recipe: "Recipe | None",
-    ) -> tuple["pl.DataFrame", "pl.DataFrame", dict[str, Any]]:
+        streamed: bool = False,
+    ) -> tuple["Parts", "pl.DataFrame", dict[str, Any]]:
         """The two tables, and `join`'s arguments. The third reading is the examples'."""
         left_on, right_on = keys.by_side(recipe)
         if not (left_on and right_on):
@@ -56,12 +61,13 @@ class Joining:
                 "Name the key columns with --on, or with --left-on and --right-on."
             )
         exact = self.exact or columns(recipe, "exact")
-        left, left_names = read_columns(paths[0], readings[0], [*left_on, *exact], "--left-")
+        room = None if streamed else math.inf
+        left, left_names = open_columns(paths[0], readings[0], [*left_on, *exact], "--left-", room)
         right, right_names = read_columns(paths[1], readings[1], [*right_on, *exact], "--right-")
         left_on, right_on = left_names[: len(left_on)], right_names[: len(right_on)]
         arguments = given(self, left_on=left_on, right_on=right_on)
         if self.examples:
-            found = read_examples(self.examples, readings[2], left[left_on], right_on[0])
+            found = read_examples(self.examples, readings[2], left.select(left_on), right_on[0])
             arguments["examples"] = found[0]
         return left, right, arguments
 
@@ -91,12 +97,23 @@ def join(
     recipe = replaying.load(joining.examples, **given(notation))
     options = given(answering, notation, **matching.arguments(), **models.arguments())
     readings = left_reading.over(reading), right_reading.over(reading), examples_reading
-    left_table, right_table, arguments = joining.read((left, right), readings, keys, recipe)
+    cardinality = matching.cardinality or (recipe and recipe.options.get("cardinality"))
+    ours, theirs, arguments = joining.read(
+        (left, right), readings, keys, recipe, streamed=cardinality in (None, "m:1")
+    )
 
-    step("Joining", 0, 0)
-    joined = jw.join(left_table, right_table, **arguments, **options, **given(recipe=recipe))
+    from joinwright.cli.streamed_join import join_in_parts
+    from joinwright.tables.parts import Parts
+
+    def join_to_right(table: "pl.DataFrame") -> "pl.DataFrame":
+        step("Joining", 0, 0)
+        return jw.join(table, theirs, **arguments, **options, **given(recipe=recipe))
+
+    if ours.in_memory:
+        joined = Parts.of(join_to_right(ours.whole()))
+    else:
+        exact = (find_column(ours.columns, n) for n in joining.exact or columns(recipe, "exact"))
+        joined = join_in_parts(ours, [*arguments["left_on"], *exact], join_to_right)
     replaying.keep(recipe, **arguments, **options)
-
     # By position, since in a chained join the names get a suffix.
-    _confidence, status, method, _candidate = joined.columns[-4:]
-    writing.write_matches(joined, status, method)
+    writing.write_matches(joined, status=-3, method=-2)

@@ -63,7 +63,10 @@ def match(
     step("Matching", 0, 0)
     found = jw.match(left, right, **options, **given(examples=pairs, recipe=recipe))
     replaying.keep(recipe, left_on=[left.name], right_on=[right.name], **options)
-    writing.write_matches(found, "status", "method")
+
+    from joinwright.tables.parts import Parts
+
+    writing.write_matches(Parts.of(found), "status", "method")
 
 
 def _read_key(path: Path, reading: Reading, wanted: list[str], flag: str) -> "pl.Series":

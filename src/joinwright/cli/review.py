@@ -16,6 +16,7 @@ from joinwright.cli.inputs import (
     read_columns,
     read_examples,
 )
+from joinwright.cli.interrupt import raise_on_interrupt
 from joinwright.cli.join import Joining
 from joinwright.cli.models import Models
 from joinwright.cli.option_groups import given
@@ -87,7 +88,7 @@ def review(
             readings = left_reading.over(reading), right_reading.over(reading), examples_reading
             ours, theirs, arguments = joining.read((left, right), readings, keys, taught)
             step("Joining", 0, 0)
-            pairing = pair_up(ours, theirs, **arguments, **options, recipe=taught)
+            pairing = pair_up(ours.whole(), theirs, **arguments, **options, recipe=taught)
             keeping.keep(taught, **arguments, **options)
             work = Desk(pairing, Store(path), (left.name, right.name))
         else:
@@ -108,6 +109,7 @@ def review(
                 threading.Thread(target=webbrowser.open, args=(once,), daemon=True).start()
 
         with suppress(KeyboardInterrupt):
+            raise_on_interrupt()
             server.serve(work, listener, ready)
 
 

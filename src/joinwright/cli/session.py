@@ -12,6 +12,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
+from joinwright.cli.interrupt import farewells
 from joinwright.cli.terminal import printable
 from joinwright.errors import JoinwrightError, JoinwrightWarning
 from joinwright.progress import Listener, listening
@@ -74,6 +75,7 @@ def reported(command: Callable[..., None]) -> Callable[..., None]:
     def run(**options: Any) -> None:
         display = _Display()
         _display.set(display)
+        farewells.append(display.stop)
         try:
             with listening(Listener(display.step, display.note)), warnings.catch_warnings():
                 warnings.simplefilter("always", JoinwrightWarning)
@@ -86,5 +88,6 @@ def reported(command: Callable[..., None]) -> Callable[..., None]:
             silence_output()
         finally:
             display.stop()
+            farewells.remove(display.stop)
 
     return run

@@ -1,23 +1,29 @@
 """`joinwright transform`."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, echo
 
 import joinwright as jw
-from joinwright.cli.inputs import ExamplesReading, Reading, read_columns, read_examples
+from joinwright.cli.inputs import ExamplesReading, Reading, open_columns, read_examples
 from joinwright.cli.models import LanguageModel
 from joinwright.cli.option_groups import given
 from joinwright.cli.options import Answering, Notation
-from joinwright.cli.output import Writing, counted, tally
+from joinwright.cli.output import Writing, counted, counting, tally
 from joinwright.cli.recipes import Replaying, columns
 from joinwright.cli.session import end_progress
-from joinwright.progress import note, step
+from joinwright.progress import note
 from joinwright.tables.columns import fitting_names
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from joinwright.tables.parts import Parts
+
+# Carried beside the table until it has been counted, under a name that no file uses.
+_METHOD = "\0method\0"
 
 
 def transform(
@@ -66,19 +72,24 @@ def transform(
     if not (examples or (recipe and (recipe.rule or recipe.examples))):
         raise jw.InvalidInput("Give --examples, or a --recipe that holds examples or a rule.")
     options = language_model.as_model(given(answering, notation))
-    table, names = read_columns(file, reading, column)
+    table, names = open_columns(file, reading, column)
     if len(set(names)) < len(names):
         raise jw.InvalidInput("--column names the same column twice. Give each one once.")
-    values = table[names]
+    values = table.select(names)
     into = into or next(iter(columns(recipe, "column")), None)
     pairs, output_name = None, "output"
     if examples:
         pairs, output_name = read_examples(examples, examples_reading, values, into)
     into = into or output_name
 
-    step("Learning", 0, 0)
+    from joinwright.tables.parts import sampled, text_maker
+    from joinwright.verbs.replay import replaying as with_recipe
+    from joinwright.verbs.transform import prepare
+
+    as_texts = text_maker(values)
+    texts = values.shown_as("Learning").map(as_texts)
     if sql:
-        rule = _rule(values, pairs, recipe, given(notation))
+        rule = _rule(sampled(texts), pairs, recipe, given(notation))
         replaying.keep(recipe, using=names, column=into, **options)
         end_progress()
         echo(rule.to_sql(*names, dialect=sql))
@@ -88,17 +99,34 @@ def transform(
     if details:
         wanted |= {"confidence": f"{into}_confidence", "method": f"{into}_method"}
     added = {part: _free_name(name, table.columns, replace) for part, name in wanted.items()}
-    result = jw.transform(values, pairs, **options, recipe=recipe)
+    rewriter = with_recipe()(prepare)(texts, pairs, **options, recipe=recipe)
     replaying.keep(recipe, using=names, column=into, **options)
-    empty = result["output"].is_null()
-    writing.write(
-        table.with_columns(result[part].alias(name) for part, name in added.items()), empty
+    _write(table, lambda part: rewriter.answers(as_texts(part[names])), added, writing)
+
+
+def _write(
+    table: "Parts",
+    answers: "Callable[[pl.DataFrame], pl.DataFrame]",
+    added: dict[str, str],
+    writing: Writing,
+) -> None:
+    """`added` says which of the answers' columns to add, and under what names."""
+    import polars as pl
+
+    def with_answers(part: pl.DataFrame) -> pl.DataFrame:
+        found = answers(part).with_columns(pl.col("confidence").round(4))
+        used = found["method"].set(found["output"].is_null(), None)
+        columns = (found[source].alias(name) for source, name in added.items())
+        return part.with_columns(*columns, used.alias(_METHOD))
+
+    answered, methods = counting(table.map(with_answers), lambda part: part[_METHOD])
+    writing.write_parts(
+        answered.map(lambda part: part.drop(_METHOD)), lambda part: part[added["output"]].is_null()
     )
-    note(
-        f"{counted(table.height, 'row')}: {(~empty).sum():,} rewritten, {empty.sum():,} left empty"
-    )
-    if not empty.all():
-        note(f"Rewritten by: {tally(result['method'].filter(~empty))}")
+    done, empty = methods.total(), table.height - methods.total()
+    note(f"{counted(table.height, 'row')}: {done:,} rewritten, {empty:,} left empty")
+    if methods:
+        note(f"Rewritten by: {tally(methods)}")
 
 
 def _rule(

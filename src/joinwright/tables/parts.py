@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import polars as pl
 
@@ -53,7 +53,7 @@ class Parts:
         return replace(self, read=lambda: map(change, self))
 
     def select(self, names: list[str]) -> "Parts":
-        return self.map(lambda part: pl.DataFrame([part[name] for name in names]))
+        return self.map(lambda part: part[names])
 
     def shown_as(self, stage: str) -> "Parts":
         """The same parts, which report progress as they are read."""
@@ -66,6 +66,14 @@ class Parts:
                 done += part.height
 
         return replace(self, read=read)
+
+    def head(self, rows: int) -> pl.DataFrame:
+        kept = []
+        for part in self:
+            kept.append(part.head(rows))
+            if (rows := rows - part.height) <= 0:
+                break
+        return pl.concat(kept)
 
     def whole(self) -> pl.DataFrame:
         return pl.concat(list(self), rechunk=False)
@@ -112,25 +120,25 @@ def _highest(hashes: pl.Series) -> int | None:
     return lowest.sort()[-1] if len(lowest) == _SAMPLE else None
 
 
-def texts(table: Parts, wanted: Callable[[pl.DataType], bool] = lambda _: True) -> Parts:
-    """The table with `as_text` of the wanted columns, as if each had been one whole series."""
+def text_maker(
+    table: Parts, wanted: Callable[[pl.DataType], bool] = lambda _: True
+) -> Callable[[pl.DataFrame], pl.DataFrame]:
+    """Applies `as_text` to a part's wanted columns, with the result that the whole would have."""
+    timed = cache(partial(_timed, table))
 
-    def read() -> Iterator[pl.DataFrame]:
-        timed = None
-        for part in table:
-            if timed is None:
-                naive = (c for c in part if c.dtype == pl.Datetime and not _zone(c))
-                timed = _timed(table, [column.name for column in naive if wanted(column.dtype)])
-            yield pl.DataFrame([_text(c, timed) if wanted(c.dtype) else c for c in part])
+    def with_texts(part: pl.DataFrame) -> pl.DataFrame:
+        naive = (c for c in part if c.dtype == pl.Datetime and wanted(c.dtype) and not _zone(c))
+        moments = timed(tuple(column.name for column in naive))
+        return pl.DataFrame([_text(c, moments) if wanted(c.dtype) else c for c in part])
 
-    return replace(table, read=read)
+    return with_texts
 
 
 def _zone(column: pl.Series) -> str | None:
     return getattr(column.dtype, "time_zone", None)
 
 
-def _timed(table: Parts, names: list[str]) -> dict[str, pl.Series]:
+def _timed(table: Parts, names: tuple[str, ...]) -> dict[str, pl.Series]:
     """One moment that is no midnight, from each of these columns that has one."""
     timed: dict[str, pl.Series] = {}
     for part in table if names else ():

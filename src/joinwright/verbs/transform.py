@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Real
 from typing import Any
 
@@ -15,6 +15,7 @@ from joinwright.recipe.outputs import corrected
 from joinwright.rules import Rule
 from joinwright.rules.rows import read_examples, to_frame
 from joinwright.tables.frames import frame_like
+from joinwright.tables.parts import Parts, sampled
 from joinwright.threads import threaded
 from joinwright.transformer import (
     Example,
@@ -27,18 +28,19 @@ from joinwright.transformer import (
 from joinwright.transformer.checkpoints import Model
 from joinwright.transformer.decomposer import resembles, usable_examples
 from joinwright.transformer.framework import check_options
-from joinwright.transformer.serializer import MAX_BYTES, one_text, tokenize
+from joinwright.transformer.serializer import MAX_BYTES, one_text
 from joinwright.verbs.learn import learn
 from joinwright.verbs.replay import replaying
 
 _ANSWERS = pl.Schema({"output": pl.String, "confidence": pl.Float64, "method": pl.String})
+_MIN_CONFIDENCE, _CONTEXT_SIZE, _TRIALS = 0.7, 2, 5
 # The transformer is thousands of times slower than a rule, so unasked it takes on only so much.
 _MOST_UNASKED = 2_000
 
 
 @dataclass(frozen=True)
 class _Task:
-    inputs: pl.DataFrame
+    inputs: Parts
     examples: list[tuple[tuple[str | None, ...], str]]
     voting: dict[str, int]
 
@@ -55,12 +57,12 @@ def transform(
     examples: Iterable[Any] | None = None,
     *,
     model: Model = "auto",
-    min_confidence: float = 0.7,
+    min_confidence: float = _MIN_CONFIDENCE,
     best_guess: bool = False,
     day_first: bool | None = None,
     decimal: str | None = None,
-    context_size: int = 2,
-    trials: int = 5,
+    context_size: int = _CONTEXT_SIZE,
+    trials: int = _TRIALS,
     recipe: Any = None,
     threads: int | None = None,
 ) -> Any:
@@ -80,45 +82,100 @@ def transform(
     >>> transform(["Grace Hopper", None], examples).select("output", "method").rows()
     [('g.hopper', 'rule'), (None, None)]
     """
+    rewriter = prepare(
+        values,
+        examples,
+        model=model,
+        min_confidence=min_confidence,
+        best_guess=best_guess,
+        day_first=day_first,
+        decimal=decimal,
+        context_size=context_size,
+        trials=trials,
+        recipe=recipe,
+    )
+    inputs = rewriter.inputs.whole()
+    value = inputs.select(pl.first() if inputs.width == 1 else pl.concat_list(pl.all())).to_series()
+    result = rewriter.answers(inputs).insert_column(0, value.alias("value"))
+    return frame_like(result, values, keep_index=True)
+
+
+@dataclass(frozen=True)
+class Rewriter:
+    """All that is decided once for a column. A row's answer then depends on that row alone."""
+
+    inputs: Parts
+    rule: Rule | None
+    #: Distinct inputs, beside a model's answers.
+    predicted: pl.DataFrame | None
+    recipe: Any
+    min_confidence: float
+
+    def answers(self, texts: pl.DataFrame) -> pl.DataFrame:
+        """`output`, `confidence` and `method` for each row of some part of the inputs."""
+        inputs = to_frame(texts, None)
+        found = _by_rule(inputs, self.rule) if self.rule else _ANSWERS.to_frame().clear(len(inputs))
+        if self.predicted is not None:
+            predicted = inputs.join(
+                self.predicted, inputs.columns, "left", nulls_equal=True, maintain_order="left"
+            )
+            found = found.update(predicted[_ANSWERS.names()])
+        if self.recipe:
+            found = corrected(self.recipe, inputs, found)
+        sure = pl.col("confidence") >= self.min_confidence
+        return found.with_columns(pl.when(sure).then("output"))
+
+
+def prepare(
+    values: Any,
+    examples: Iterable[Any] | None = None,
+    *,
+    model: Model = "auto",
+    min_confidence: float = _MIN_CONFIDENCE,
+    best_guess: bool = False,
+    day_first: bool | None = None,
+    decimal: str | None = None,
+    context_size: int = _CONTEXT_SIZE,
+    trials: int = _TRIALS,
+    recipe: Any = None,
+) -> Rewriter:
+    """The first half of `transform`. The values may also be `Parts` of text."""
     if not isinstance(min_confidence, Real) or not 0 <= min_confidence <= 1:
         raise InvalidInput(f"min_confidence must be from 0 to 1, not {min_confidence!r}.")
     check_options(context_size, trials)
     kept = recipe.rule if recipe and not recipe.backwards and model in ("auto", "rules") else None
     labelled = [] if kept and examples is None else read_examples(examples)
-    inputs = to_frame(values, kept.columns if kept else len(labelled[0][0]))
+    as_inputs = partial(to_frame, width=kept.columns if kept else len(labelled[0][0]))
+    inputs = values.map(as_inputs) if isinstance(values, Parts) else Parts.of(as_inputs(values))
     task = _Task(inputs, labelled, {"context_size": context_size, "trials": trials})
+    rule = predicted = None
     if model not in ("auto", "rules"):
-        answers = _by_model(task, load_predictor(model))
+        predicted = _by_model(task, load_predictor(model))
     else:
         try:
-            rule = kept or learn(labelled, inputs=inputs, day_first=day_first, decimal=decimal)
+            rule = kept or learn(
+                labelled, inputs=sampled(inputs), day_first=day_first, decimal=decimal
+            )
         except NoRuleFound:
-            if model == "rules" or (rescued := _where_uncovered(task, None, best_guess)) is None:
+            if model == "rules" or (predicted := _where_uncovered(task, None, best_guess)) is None:
                 raise
-            answers = rescued
         else:
-            answers = _by_rule(inputs, rule)
+            _describe(rule)
             if recipe and not recipe.rule:
                 recipe.rule, recipe.backwards = rule, False
             if model == "auto" and labelled and (rule.support < rule.example_count or best_guess):
-                rescued = _where_uncovered(task, rule, best_guess, answers["output"].is_null())
-                answers = answers if rescued is None else answers.update(rescued)
-    if recipe:
-        answers = corrected(recipe, inputs, answers)
-
-    sure = pl.col("confidence") >= (0 if best_guess else min_confidence)
-    value = inputs.select(pl.first() if inputs.width == 1 else pl.concat_list(pl.all())).to_series()
-    result = answers.with_columns(pl.when(sure).then("output")).insert_column(
-        0, value.alias("value")
-    )
-    return frame_like(result, values, keep_index=True)
+                predicted = _where_uncovered(task, rule, best_guess)
+    return Rewriter(inputs, rule, predicted, recipe, 0 if best_guess else min_confidence)
 
 
-def _by_rule(inputs: pl.DataFrame, rule: Rule) -> pl.DataFrame:
+def _describe(rule: Rule) -> None:
     progress.note(f"Rule: {rule}")
     if rule.questions:
         listed = "; ".join(f"{value!r:.80}" for value in rule.questions[:3])
         progress.note(f"To make it surer, add examples for: {listed}")
+
+
+def _by_rule(inputs: pl.DataFrame, rule: Rule) -> pl.DataFrame:
     found = pl.DataFrame({"output": rule.apply(inputs), "confidence": rule.confidences(inputs)})
     return found.with_columns(method=pl.when(pl.col("output").is_not_null()).then(pl.lit("rule")))
 
@@ -130,35 +187,46 @@ def _by_model(task: _Task, predictor: Predictor) -> pl.DataFrame:
             f"The model reads examples whose input is not blank, and whose input and output have "
             f"at most {limit} bytes each. There are none: give shorter ones, or use model='rules'."
         )
-    texts = [one_text(row) for row in task.inputs.iter_rows()]
-    if too_long := sum(len(tokenize(text)) > limit for text in texts if text):
+    if too_long := sum(part.select(_bytes().gt(limit).sum()).item() for part in task.inputs):
         message = (
             f"{too_long:,} of the values are over the model's {limit} bytes, and get no answer."
         )
-        warnings.warn(message, JoinwrightWarning, stacklevel=4)
+        warnings.warn(message, JoinwrightWarning, stacklevel=5)
+    distinct = task.inputs.map(lambda part: part.filter(_bytes() <= limit)).distinct()
     record = _record(task, predictor)
+    texts = [one_text(row) for row in distinct.iter_rows()]
     found = predict(texts, examples, predictor, **task.voting)
     method = getattr(predictor, "method", "transformer")
     rows = [(p.output, record.confidence(p), method) if p else (None,) * 3 for p in found]
-    return pl.DataFrame(rows, _ANSWERS, orient="row")
+    return distinct.hstack(pl.DataFrame(rows, _ANSWERS, orient="row"))
 
 
-def _where_uncovered(
-    task: _Task, rule: Rule | None, best_guess: bool, uncovered: pl.Series | None = None
-) -> pl.DataFrame | None:
+def _bytes() -> pl.Expr:
+    """The length of a row's `one_text`; null where that is None."""
+    is_filled = pl.any_horizontal(pl.all().str.strip_chars() != "")
+    return pl.when(is_filled).then(
+        pl.concat_str(pl.all().fill_null(""), separator=" | ").str.len_bytes()
+    )
+
+
+def _where_uncovered(task: _Task, rule: Rule | None, best_guess: bool) -> pl.DataFrame | None:
     """The transformer's answers for values that no rule covers; None if it is not to be asked."""
-    inputs = task.inputs.with_row_index()
-    rows = (inputs if uncovered is None else inputs.filter(uncovered)).iter_rows()
-    texts = {n: text for n, *row in rows if (text := one_text(row))}
-    distinct = sorted({text for text in texts.values() if len(tokenize(text)) <= MAX_BYTES})
-    if len(distinct) > _MOST_UNASKED:
+
+    def uncovered(part: pl.DataFrame) -> pl.DataFrame:
+        part = part.filter(rule.apply(part).is_null()) if rule else part
+        return part.filter(_bytes() <= MAX_BYTES)
+
+    distinct = task.inputs.map(uncovered).distinct(most=_MOST_UNASKED)
+    if distinct.height > _MOST_UNASKED:
         progress.note(
-            f"No rule covers {len(distinct):,} distinct values. The transformer tries more than "
-            f"{_MOST_UNASKED:,} only if it is chosen as the model."
+            f"More than {_MOST_UNASKED:,} distinct values have no rule. The transformer tries so "
+            "many only if it is chosen as the model."
         )
         return None
-    vouched = _vouched_for(distinct, task, rule)
-    asked = distinct if best_guess else sorted(vouched)
+    texts = [one_text(row) for row in distinct.iter_rows()]
+    readable = sorted(set(filter(None, texts)))
+    vouched = _vouched_for(readable, task, rule)
+    asked = readable if best_guess else sorted(vouched)
     if not asked:
         return None
     predictor = load_predictor()
@@ -170,8 +238,8 @@ def _where_uncovered(
         for text, p in zip(asked, predict(asked, task.pairs, predictor, **task.voting), strict=True)
         if p
     }
-    answers = [found.get(texts.get(n, ""), (None,) * 3) for n in range(inputs.height)]
-    return pl.DataFrame(answers, _ANSWERS, orient="row")
+    answers = [found.get(text or "", (None,) * 3) for text in texts]
+    return distinct.hstack(pl.DataFrame(answers, _ANSWERS, orient="row"))
 
 
 def _vouched_for(values: list[str], task: _Task, rule: Rule | None) -> set[str]:

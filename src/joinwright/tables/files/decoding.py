@@ -2,7 +2,8 @@
 
 import codecs
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import TypeVar
 
 from joinwright.errors import InvalidInput
@@ -14,6 +15,7 @@ Chunks = Callable[[int], Iterator[bytes]]
 
 # Any bytes are Windows-1252 of a sort, so it comes last.
 _ENCODINGS = ["utf_16", "cp1252"]
+_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _CHUNK = 2**20
 
 
@@ -51,18 +53,20 @@ def _checked(chunks: Iterator[bytes], cure: str) -> Iterator[bytes]:
     yield from chunks
 
 
-def _decoded(chunks: Iterable[bytes], encoding: str, cure: str) -> Iterator[str]:
-    decoder, line = codecs.getincrementaldecoder(encoding)(), 1
+def _decoded(chunks: Iterator[bytes], encoding: str, cure: str) -> Iterator[str]:
+    first = next(chunks, b"")
+    name = codecs.lookup(encoding).name
+    if name in ("utf-16", "utf-32") and not first.lstrip(b"\0").startswith(_MARKS):
+        name += "-le"
+    decoder, line = codecs.getincrementaldecoder(name)(), 1
     try:
-        for chunk in chunks:
+        for chunk in chain([first], chunks):
             yield decoder.decode(chunk)
             line += chunk.count(b"\n")
         yield decoder.decode(b"", final=True)
     except UnicodeDecodeError as error:
         line += error.object.count(b"\n", 0, error.start)
         raise InvalidInput(f"line {line} is not valid {encoding}. {cure}") from None
-    except UnicodeError:
-        raise InvalidInput(f"it does not start as {encoding} does. {cure}") from None
 
 
 def _detect(raw: Chunks, cure: str) -> str:
@@ -91,6 +95,8 @@ def _detect(raw: Chunks, cure: str) -> str:
 
 def _is_mostly_utf8(chunks: Iterator[bytes]) -> bool:
     texts = codecs.iterdecode(chunks, "utf_8", errors="replace")
-    return 0 <= sum(
-        len(text) - len(text.encode("ascii", "ignore")) - 2 * text.count("\ufffd") for text in texts
-    )
+    accents = strays = 0
+    for text in texts:
+        strays += (found := text.count("\ufffd"))
+        accents += len(text) - len(text.encode("ascii", "ignore")) - found
+    return accents >= strays

@@ -12,6 +12,9 @@ MAX_EMPTY_CELLS = 20_000_000
 MAX_UNPACKED_WORKBOOK = 2**30
 MAX_ROW_BYTES = 2**28
 
+#: Below the header.
+MAX_EXCEL_ROWS = 1_048_575
+
 
 def check_shape(rows: int, columns: int, cells_held: int) -> None:
     """`cells_held` is at least the number of cells that the file spells out."""

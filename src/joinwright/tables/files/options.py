@@ -4,7 +4,13 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
+from joinwright.errors import InvalidInput
+
 STANDARD_STREAM = Path("-")
+
+
+class Unreadable(InvalidInput):
+    """It names the file that was being read, which a writer must not take for its own."""
 
 
 class Format(Enum):

@@ -23,6 +23,7 @@ from joinwright.tables.files.options import (
     STANDARD_STREAM,
     Format,
     ReadOptions,
+    Unreadable,
     display_name,
 )
 from joinwright.tables.parts import Parts
@@ -67,9 +68,9 @@ def _naming(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         reason = f"{error.strerror}. Check the path."
-        raise InvalidInput(f"Cannot read {display_name(path)}: {reason}") from None
+        raise Unreadable(f"Cannot read {display_name(path)}: {reason}") from None
     except InvalidInput as error:
-        raise InvalidInput(f"Cannot read {display_name(path)}: {error}") from None
+        raise Unreadable(f"Cannot read {display_name(path)}: {error}") from None
 
 
 class _Source:
@@ -134,7 +135,7 @@ def _parquet_parts(source: _Source) -> Iterator[pl.DataFrame]:
         try:
             table = pl.scan_parquet(file)
             head = table.head(1000).collect()
-            row_bytes = head.estimated_size() // max(head.height, 1) + 16 * head.width + 1
+            row_bytes = int(head.estimated_size()) // max(head.height, 1) + 16 * head.width + 1
             rows = limits.PART_BYTES // row_bytes + 1
             for part in table.collect_batches(chunk_size=rows) if head.height else [head]:
                 source.refuse_if_changed(file)

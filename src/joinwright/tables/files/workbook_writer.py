@@ -4,7 +4,6 @@ import io
 import math
 from datetime import date, datetime, time
 from decimal import Decimal
-from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 import polars as pl
@@ -13,10 +12,10 @@ from xlsxwriter.exceptions import FileCreateError
 
 from joinwright.errors import InvalidInput
 from joinwright.progress import step
+from joinwright.tables.files.atomic import scratch_folder
+from joinwright.tables.files.limits import MAX_COLUMNS, MAX_EXCEL_ROWS
 from joinwright.tables.objects import cell_text
 
-MAX_ROWS = 1_048_576
-MAX_COLUMNS = 16_384
 MAX_CHARACTERS = 32_767
 _EXACT_DIGITS = 15
 # Excel's calendar is wrong before this day.
@@ -37,7 +36,7 @@ def write_workbook(table: pl.DataFrame, stream: IO[bytes], tinted: pl.Series | N
     _check_limits(table)
     # Packed in memory, since a ZIP archive left open by a full disk complains when collected.
     packed = io.BytesIO()
-    with TemporaryDirectory() as scratch:
+    with scratch_folder() as scratch:
         workbook = Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         _fill(workbook, table, set() if tinted is None else set(tinted.arg_true()))
         try:
@@ -49,10 +48,10 @@ def write_workbook(table: pl.DataFrame, stream: IO[bytes], tinted: pl.Series | N
 
 def _check_limits(table: pl.DataFrame) -> None:
     cure = "Write .csv or .parquet instead."
-    if table.height >= MAX_ROWS or table.width > MAX_COLUMNS:
+    if table.height > MAX_EXCEL_ROWS or table.width > MAX_COLUMNS:
         raise InvalidInput(
-            f"the table has {table.height:,} rows and {table.width:,} columns, and Excel holds "
-            f"{MAX_ROWS - 1:,} and {MAX_COLUMNS:,}. {cure}"
+            f"Excel holds {MAX_EXCEL_ROWS:,} rows and {MAX_COLUMNS:,} columns, and the table has "
+            f"more. {cure}"
         )
     texts = [column for column in table if column.dtype == pl.String]
     for column in [pl.Series("the header", table.columns), *texts]:

@@ -14,9 +14,9 @@ from polars.io.plugins import register_io_source
 from joinwright.errors import InvalidInput
 from joinwright.tables.files.atomic import check_replaceable, replacing
 from joinwright.tables.files.formulas import defuse_cells, defuse_names
-from joinwright.tables.files.options import FORMATS, STANDARD_STREAM, Format
+from joinwright.tables.files.options import FORMATS, STANDARD_STREAM, Format, Unreadable
 from joinwright.tables.objects import cell_text
-from joinwright.tables.parts import Parts, texts
+from joinwright.tables.parts import Parts, text_maker
 
 _NOT_IN_EXCEL = (pl.List, pl.Array, pl.Struct, pl.Binary, pl.Duration, pl.Categorical, pl.Enum)
 _NOT_IN_CSV = (*_NOT_IN_EXCEL, pl.Float32, pl.Float64, pl.Datetime, pl.Time)
@@ -79,6 +79,8 @@ def _naming(path: Path) -> Iterator[None]:
     name = "standard output" if path == STANDARD_STREAM else path
     try:
         yield
+    except Unreadable:
+        raise
     except InvalidInput as error:
         raise InvalidInput(f"Cannot write {name}: {error}") from None
     except (OSError, pl.exceptions.ComputeError) as error:
@@ -136,7 +138,7 @@ def _with_text_for(table: Parts, dtypes: tuple[type[pl.DataType], ...]) -> Parts
         nested = (c for c in part if c.dtype.is_nested() and c.dtype in dtypes)
         return part.with_columns(map(_json, nested))
 
-    return texts(table.map(with_json), lambda dtype: dtype in dtypes)
+    return table.map(with_json).map(text_maker(table, lambda dtype: dtype in dtypes))
 
 
 def _json(column: pl.Series) -> pl.Series:
