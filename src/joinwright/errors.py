@@ -24,9 +24,15 @@ class MissingExtra(JoinwrightError, ImportError):
     """A feature needs an optional dependency that is not installed."""
 
     def __init__(self, feature: str, extra: str) -> None:
-        super().__init__(
-            f"{feature} needs the '{extra}' extra. "
-            f"In joinwright's folder, run: pip install '.[{extra}]'"
+        super().__init__(feature, extra)
+
+    def __str__(self) -> str:
+        feature, extra = self.args
+        # This interpreter's pip finds joinwright installed, wherever it came from, and fetches
+        # only the extra's packages. Any other pip would look for joinwright in an index.
+        return (
+            f"{feature} needs the '{extra}' extra. To add it to this installation, run: "
+            f'{sys.executable} -m pip install "joinwright[{extra}]"'
         )
 
 
