@@ -14,13 +14,14 @@ from joinwright.cli.interrupt import end_on_interrupt
 from joinwright.cli.join import join
 from joinwright.cli.match import match
 from joinwright.cli.option_groups import with_groups_spelled_out
+from joinwright.cli.reference import reference
 from joinwright.cli.review import review
 from joinwright.cli.session import reported
 from joinwright.cli.threads import with_threads
 from joinwright.cli.train import train
 from joinwright.cli.transform import transform
 
-COMMANDS = (join, match, transform, fill, check, group, review, train)
+COMMANDS = (join, match, transform, fill, check, group, review, reference, train)
 
 app = typer.Typer(
     add_completion=False,
