@@ -8,10 +8,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from joinwright.text.intrinsics import weighted_sum
 from joinwright.text.kernels import Array, kernel
 
 #: Weights (inputs by outputs) and biases.
 Layer = tuple[Array, Array]
+
+_add_64, _add_32, _add_16, _add_1 = map(weighted_sum, (64, 32, 16, 1))
 
 
 def run(layers: Sequence[Layer], inputs: Array) -> Array:
@@ -20,9 +23,19 @@ def run(layers: Sequence[Layer], inputs: Array) -> Array:
         if inputs.shape[1] != len(weights):
             raise ValueError("The scorer's weights were fitted to other features. Retrain it.")
         outputs = np.empty((len(inputs), len(biases)), np.float32)
-        _dense(inputs, weights, biases, depth > 0, np.empty(len(weights) + 4, np.int64), outputs)
+        factors, used = (np.empty(len(weights), kind) for kind in (np.float32, np.int64))
+        inputs, biases = (np.ascontiguousarray(array, np.float32) for array in (inputs, biases))
+        _dense(inputs, _aligned(weights), biases, depth > 0, factors, used, outputs)
         inputs = outputs
     return inputs
+
+
+def _aligned(weights: Array) -> Array:
+    """A copy that starts where a cache line does, or every load would straddle two."""
+    room = np.empty(weights.size + 16, np.float32)
+    copy = room[-room.ctypes.data // 4 % 16 :][: weights.size].reshape(weights.shape)
+    copy[:] = weights
+    return copy
 
 
 def beside_maxima(inputs: Array, sizes: Array) -> Array:
@@ -34,31 +47,34 @@ def beside_maxima(inputs: Array, sizes: Array) -> Array:
 
 @kernel
 def _dense(
-    inputs: Array, weights: Array, biases: Array, relu: bool, used: Array, out: Array
+    inputs: Array,
+    weights: Array,
+    biases: Array,
+    relu: bool,
+    factors: Array,
+    used: Array,
+    out: Array,
 ) -> None:
     for row in range(len(inputs)):
         given, total, count = inputs[row], out[row], 0
         # About half of the inputs are zero, and skipping them halves the work.
         for at in range(len(given)):
-            used[count] = at
+            factors[count], used[count] = given[at], at
             count += (given[at] > 0) | ((given[at] < 0) & (not relu))
-        for unit in range(len(total)):
-            total[unit] = biases[unit]
-        for at in range(0, count - 3, 4):
-            a, b, c, d = (
-                given[used[at]],
-                given[used[at + 1]],
-                given[used[at + 2]],
-                given[used[at + 3]],
-            )
-            p, q = weights[used[at]], weights[used[at + 1]]
-            r, s = weights[used[at + 2]], weights[used[at + 3]]
-            for unit in range(len(total)):
-                total[unit] += (a * p[unit] + b * q[unit]) + (c * r[unit] + d * s[unit])
-        for at in range(count - count % 4, count):
-            a, p = given[used[at]], weights[used[at]]
-            for unit in range(len(total)):
-                total[unit] += a * p[unit]
+        done = 0
+        while done < len(total):
+            if len(total) - done >= 64:
+                _add_64(factors, used[:count], weights, biases, total, done)
+                done += 64
+            elif len(total) - done >= 32:
+                _add_32(factors, used[:count], weights, biases, total, done)
+                done += 32
+            elif len(total) - done >= 16:
+                _add_16(factors, used[:count], weights, biases, total, done)
+                done += 16
+            else:
+                _add_1(factors, used[:count], weights, biases, total, done)
+                done += 1
 
 
 @kernel

@@ -8,11 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from joinwright.text.kernels import Array, kernel, offsets
-from joinwright.threads import in_chunks
+from joinwright.errors import InvalidInput
+from joinwright.text.intrinsics import prefetch
+from joinwright.text.kernels import Array, kernel
+from joinwright.threads import in_chunks, in_turn
 
 # Past the runner-up, a document with less of the best one's score is not worth returning.
 _FAR_BEHIND = 0.4
+_AHEAD = 16
+_NEVER = 1 << 62
 
 
 class Terms(NamedTuple):
@@ -24,6 +28,11 @@ class Terms(NamedTuple):
 
 
 class Index(NamedTuple):
+    """The term `t` is in the documents `postings[start[t]:start[t + 1]]`.
+
+    `blocks` is empty if all documents are in block 0.
+    """
+
     terms: Terms
     blocks: Array
     postings: Array
@@ -33,10 +42,14 @@ class Index(NamedTuple):
 
 
 class _Scratch(NamedTuple):
-    score: Array
-    touched: Array
+    """`sums` has an item for each document and `asked` a bit for each term; both are left zero."""
+
+    sums: Array
     asked: Array
     order: Array
+    chosen: Array
+    touched: Array
+    scores: Array
     leaders: Array
     leader_scores: Array
 
@@ -44,12 +57,19 @@ class _Scratch(NamedTuple):
 def build(terms: Terms, blocks: Array) -> Index:
     """Index documents. A query only ever finds those of its own block."""
     documents = len(blocks)
-    counts = np.zeros(terms.space, np.int32)
-    _count(terms.ids, counts)
-    weight = np.log1p(np.float32(documents) / np.maximum(counts, 1).astype(np.float32)) ** 2
+    if len(terms.ids) >= 1 << 32:
+        raise InvalidInput("These targets are too many for one machine. Use joinwright.spark.")
+    # Kept one place along while filling, which moves each term's start to the next one's.
+    start = np.zeros(terms.space + 2, np.uint32)
+    in_turn(lambda part: _count(terms.ids[part], start[2:]), len(terms.ids), 1 << 23)
+    counts = np.arange(start.max() + 1, dtype=np.float32).clip(1)
+    weight = (np.log1p(np.float32(documents) / counts) ** 2)[start[2:]]
+    np.cumsum(start, out=start)
     postings, inverse_norm = np.empty(len(terms.ids), np.int32), np.zeros(documents, np.float32)
-    index = Index(terms, blocks, postings, offsets(counts), weight, inverse_norm)
-    _fill(index, index.start.copy())
+    index = Index(
+        terms, blocks if blocks.any() else blocks[:0], postings, start, weight, inverse_norm
+    )
+    in_turn(lambda part: _fill(index, start[1:], part.start, part.stop), documents, 65_536)
     return index
 
 
@@ -61,16 +81,18 @@ def search(index: Index, queries: Terms, blocks: Array, width: int, budget: int)
 
     def work(part: slice) -> None:
         scratch = _Scratch(
-            score=np.zeros(len(index.blocks), np.float32),
-            touched=np.empty(budget + 1, np.int32),
-            asked=np.zeros(index.terms.space, np.bool_),
+            sums=np.zeros(len(index.inverse_norm), np.float32),
+            asked=np.zeros(index.terms.space // 8 + 1, np.uint8),
             order=np.empty(longest, np.int64),
+            chosen=np.empty(longest, np.int64),
+            touched=np.empty(budget + 1, np.int32),
+            scores=np.empty(budget + 1, np.float32),
             leaders=np.empty(compared, np.int32),
             leader_scores=np.empty(compared, np.float32),
         )
         _search(index, queries, blocks, part.start, part.stop, scratch, found)
 
-    list(in_chunks(work, len(blocks), max(512, len(index.blocks) // 64)))
+    list(in_chunks(work, len(blocks), max(512, len(index.inverse_norm) // 256)))
     return found
 
 
@@ -81,11 +103,14 @@ def _count(ids: Array, counts: Array) -> None:
 
 
 @kernel
-def _fill(index: Index, cursor: Array) -> None:
-    for document in range(len(index.blocks)):
+def _fill(index: Index, cursor: Array, start: int, stop: int) -> None:
+    ids, last = index.terms.ids, len(index.terms.ids) - 1
+    for document in range(start, stop):
         norm = 1e-6
         for at in range(index.terms.first[document], index.terms.first[document + 1]):
-            term = index.terms.ids[at]
+            prefetch(cursor, ids[min(at + 2 * _AHEAD, last)])
+            prefetch(index.postings, cursor[ids[min(at + _AHEAD, last)]])
+            term = ids[at]
             index.postings[cursor[term]] = document
             cursor[term] += 1
             norm += index.weight[term]
@@ -106,33 +131,107 @@ def _keep_best(items: Array, scores: Array, count: int, room: int, item: int, sc
 
 
 @kernel
-def _probe(index: Index, terms: Array, scratch: _Scratch) -> int:
-    """Add up the rarest terms' weights for each document that has them; count the documents."""
-    order, known = scratch.order, 0
-    for term in terms:
-        size = index.start[term + 1] - index.start[term]
-        if size:
-            order[known] = size << 32 | term
-            known += 1
-    budget, touched = len(scratch.touched) - 1, 0
-    for turn in range(known):
-        rarest = turn
-        for at in range(turn + 1, known):
-            if order[at] < order[rarest]:
-                rarest = at
-        size, term = order[rarest] >> 32, order[rarest] & 0xFFFFFFFF
-        order[rarest] = order[turn]
-        if size > budget and turn:
+def _choose(index: Index, terms: Array, scratch: _Scratch) -> int:
+    """List the rarest terms whose postings fit the budget, each beside its size; count them."""
+    order, budget = scratch.order[: len(terms)], len(scratch.touched) - 1
+    for at in range(len(terms)):
+        order[at] = np.int64(index.start[terms[at] + 1] - index.start[terms[at]]) << 32 | terms[at]
+    count, previous = 0, np.int64((1 << 32) - 1)
+    while budget > 0:
+        rarest = np.int64(_NEVER)
+        for at in range(len(order)):
+            rarest = min(rarest, order[at] if order[at] > previous else _NEVER)
+        if rarest == _NEVER or (rarest >> 32 > budget and count):
             break
-        size = min(size, budget)
-        budget -= size
-        weight = index.weight[term]
-        for at in range(index.start[term], index.start[term] + size):
-            document = index.postings[at]
+        term, size = rarest & 0xFFFFFFFF, min(rarest >> 32, budget)
+        prefetch(index.weight, term)
+        for at in range(0, size, 16):
+            prefetch(index.postings, index.start[term] + at)
+        scratch.chosen[count] = size << 32 | term
+        count, previous, budget = count + 1, rarest, budget - size
+    return count
+
+
+@kernel
+def _probe(index: Index, chosen: Array, block: int, scratch: _Scratch) -> int:
+    """Score each document that has some of the chosen terms by those alone; count them."""
+    sums, touched = scratch.sums, np.uint64(0)
+    for entry in chosen:
+        start, weight = index.start[entry & 0xFFFFFFFF], index.weight[entry & 0xFFFFFFFF]
+        for listed in index.postings[start : start + (entry >> 32)]:
+            document = np.uint32(listed)  # unsigned, which spares the test for a negative index
             scratch.touched[touched] = document
-            touched += scratch.score[document] == 0
-            scratch.score[document] += weight
-    return touched
+            touched += np.uint64(sums[document] == 0)
+            sums[document] += weight
+    for at in range(touched):
+        document = np.uint32(scratch.touched[at])
+        scratch.scores[at], sums[document] = sums[document] * index.inverse_norm[document], 0
+    if len(index.blocks):
+        for at in range(touched):
+            scratch.scores[at] *= index.blocks[scratch.touched[at]] == block
+    return np.int64(touched) if len(index.blocks) or block == 0 else 0
+
+
+@kernel
+def _floor(scores: Array, room: int) -> float:
+    """A score that `room` of these exceed, and few more; or 0. Counting is faster than sorting."""
+    low, high, guess, above = np.float32(0), np.float32(0), scores[0], len(scores)
+    for _ in range(10):
+        if 2 * above <= 3 * room:
+            break
+        count = np.int32(0)
+        for at in range(len(scores)):
+            count = np.int32(count + (scores[at] > guess))
+        if count >= room:
+            low, above = guess, count
+        else:
+            high = guess
+        guess = np.float32((low + high) / 2 if high else low * 2)
+    return low
+
+
+@kernel
+def _lead(index: Index, touched: int, scratch: _Scratch) -> int:
+    """List the documents with the best scores, and count them."""
+    leaders, scores, count = scratch.leaders, scratch.leader_scores, 0
+    floor, kept = _floor(scratch.scores[:touched], len(leaders)), np.uint64(0)
+    for at in range(touched):
+        scratch.touched[kept], scratch.scores[kept] = scratch.touched[at], scratch.scores[at]
+        kept += np.uint64(scratch.scores[at] > floor)
+    for at in range(kept):
+        if count < len(leaders) or scratch.scores[at] > scores[-1]:
+            document, score = scratch.touched[at], scratch.scores[at]
+            prefetch(index.terms.first, document)
+            count = _keep_best(leaders, scores, count, len(leaders), document, score)
+    return count
+
+
+@kernel
+def _compare(index: Index, terms: Array, count: int, scratch: _Scratch, out: Array) -> None:
+    """Put the best of the leaders in `out`, now by all their terms."""
+    asked, ids, first, scores = scratch.asked, index.terms.ids, index.terms.first, scratch.scores
+    for document in scratch.leaders[:count]:
+        for at in range(first[document], first[document + 1], 16):
+            prefetch(ids, at)
+    for term in terms:
+        prefetch(index.weight, term)
+        asked[term >> 3] |= 1 << (term & 7)
+    kept = 0
+    for document in scratch.leaders[:count]:
+        shared = np.float32(0)
+        for listed in ids[first[document] : first[document + 1]]:
+            term = np.uint64(listed)
+            has = (asked[term >> np.uint64(3)] >> (term & np.uint64(7))) & np.uint64(1)
+            # Only the query's own weights are in the cache.
+            shared += index.weight[term * has] * np.float32(np.int32(has))
+        kept = _keep_best(
+            out, scores, kept, len(out), document, shared * index.inverse_norm[document]
+        )
+    for rank in range(2, kept):
+        if scores[rank] < _FAR_BEHIND * scores[0]:
+            out[rank] = -1
+    for term in terms:
+        asked[term >> 3] = 0
 
 
 @kernel
@@ -145,28 +244,10 @@ def _search(
     scratch: _Scratch,
     out: Array,
 ) -> None:
-    leaders, scores, room = scratch.leaders, scratch.leader_scores, len(scratch.leaders)
     for query in range(start, stop):
         terms = queries.ids[queries.first[query] : queries.first[query + 1]]
-        count = 0
-        for at in range(_probe(index, terms, scratch)):
-            document = scratch.touched[at]
-            score = scratch.score[document] * index.inverse_norm[document]
-            scratch.score[document] = 0
-            if (count < room or score > scores[-1]) and index.blocks[document] == blocks[query]:
-                count = _keep_best(leaders, scores, count, room, document, score)
-        for term in terms:
-            scratch.asked[term] = True
-        kept = 0
-        for rank in range(count):
-            document, shared = leaders[rank], np.float32(0)
-            for at in range(index.terms.first[document], index.terms.first[document + 1]):
-                term = index.terms.ids[at]
-                shared += index.weight[term] * np.float32(scratch.asked[term])
-            score = shared * index.inverse_norm[document]
-            kept = _keep_best(out[query], scores, kept, out.shape[1], document, score)
-        for rank in range(2, kept):
-            if scores[rank] < _FAR_BEHIND * scores[0]:
-                out[query, rank] = -1
-        for term in terms:
-            scratch.asked[term] = False
+        for term in queries.ids[queries.first[query + 1] : queries.first[min(query + 2, stop)]]:
+            prefetch(index.start, term)
+        chosen = scratch.chosen[: _choose(index, terms, scratch)]
+        count = _lead(index, _probe(index, chosen, blocks[query], scratch), scratch)
+        _compare(index, terms, count, scratch, out[query])

@@ -6,6 +6,7 @@ from joinwright.text.corpus import spelled
 from joinwright.text.index import Terms
 from joinwright.text.kernels import Array, hash_of, kernel, mix
 from joinwright.text.tokens import NUMBER, Tokens
+from joinwright.threads import in_turn
 
 _SHORT_WORD = 4
 
@@ -23,7 +24,13 @@ def terms_of(tokens: Tokens, texts: Array, blocks: Array, grams: bool, space: in
     room = 2 * chars + 7 * words if grams else 4 * words
     terms = Terms(np.empty(room.sum(), np.int32), np.zeros(len(texts) + 1, np.int64), space)
     hashes = np.empty(room.max(initial=0), np.uint64)
-    _collect(tokens, texts, blocks, grams, hashes, np.zeros(space, np.bool_), terms)
+    seen = np.zeros(space, np.bool_)
+
+    def collect(part: slice) -> None:
+        out = terms._replace(first=terms.first[part.start : part.stop + 1])
+        _collect(tokens, texts[part], blocks[part], grams, hashes, seen, out)
+
+    in_turn(collect, len(texts), 65_536)
     return terms._replace(ids=terms.ids[: terms.first[-1]])
 
 
@@ -68,7 +75,7 @@ def _gram_terms(tokens: Tokens, text: int, out: Array) -> int:
 def _collect(
     tokens: Tokens, texts: Array, blocks: Array, grams: bool, hashes: Array, seen: Array, out: Terms
 ) -> None:
-    size = 0
+    size = out.first[0]
     for row, text in enumerate(texts):
         count = _gram_terms(tokens, text, hashes) if grams else _word_terms(tokens, text, hashes)
         seed = mix(0, blocks[row])
