@@ -9,7 +9,7 @@ import numpy as np
 from joinwright.matching import network
 from joinwright.matching.features import Described, describe, traits_of
 from joinwright.matching.network import Layer
-from joinwright.methods.column import census, siblings
+from joinwright.methods.column import siblings
 from joinwright.methods.problem import Problem
 from joinwright.text.kernels import Array
 from joinwright.text.numbering import Numbering, numbering_of, pick
@@ -39,7 +39,7 @@ class Scorer:
         """The pairs of each value with its next `sizes` targets."""
         corpus, reference = problem.corpus(values, targets), problem.targets
         rarity = pick(self.rarity, self._numbering.find(corpus.meaning), absent=1)
-        traits = traits_of(corpus, rarity, reference.once(census), reference.once(siblings))
+        traits = traits_of(corpus, rarity, reference.once(siblings))
         return describe(corpus, traits, sizes)
 
     def score(self, problem: Problem, values: Array, targets: Array) -> tuple[Array, Described]:

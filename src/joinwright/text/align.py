@@ -57,12 +57,15 @@ def align(corpus: Corpus, a: Side, b: Side, table: Array) -> None:
             side.link[at], side.partner[at], side.quality[at] = NONE, -1, 0
     if _link_same(corpus, a, b) == min(len(a.link), len(b.link)):
         return
+    # The search for typos shows, by a bit for each token, which ones have a loose link to find.
+    loose = 0
     for kind in (JOINED, ACRONYM, TYPO, INITIAL, LOOSE):
         tried = 0
         for i in range(len(a.link)):
             if not a.link[i] and tried < _MOST_LOOSE:
                 tried += 1
-                _link_best(corpus, a, b, i, kind, table)
+                if kind != LOOSE or loose >> (i & 63) & 1:
+                    loose |= _link_best(corpus, a, b, i, kind, table) << (i & 63)
 
 
 @kernel
@@ -86,9 +89,12 @@ def _link_same(corpus: Corpus, a: Side, b: Side) -> int:
 
 
 @kernel
-def _link_best(corpus: Corpus, a: Side, b: Side, i: int, kind: int, table: Array) -> None:
-    """Give `a`'s token `i` the best link of one family that `b`'s open tokens offer."""
-    best, best_kind, best_quality, tried = -1, NONE, 0.0, 0
+def _link_best(corpus: Corpus, a: Side, b: Side, i: int, kind: int, table: Array) -> int:
+    """Give `a`'s token `i` the best link of one family that `b`'s open tokens offer.
+
+    Returns 1 if it came across a loose one.
+    """
+    best, best_kind, best_quality, tried, loose = -1, NONE, 0.0, 0, 0
     for j in range(len(b.link)):
         if b.link[j]:
             continue
@@ -100,21 +106,23 @@ def _link_best(corpus: Corpus, a: Side, b: Side, i: int, kind: int, table: Array
         found, quality = NONE, 0.0
         if kind == JOINED:
             if same_start and _link_joined(corpus, a, b, i, j):
-                return
+                return 0
         elif kind == ACRONYM:
             if same_start and (
                 _link_acronym(corpus, a, b, i, j) or _link_acronym(corpus, b, a, j, i)
             ):
-                return
+                return 0
         elif kind == INITIAL:
             if same_start and (_is_initial(corpus, x, y) or _is_initial(corpus, y, x)):
                 found, quality = INITIAL, 0.5
         else:
             found, quality = _likeness(corpus, x, y, table)
+            loose |= found == LOOSE
         if found != NONE and (found != LOOSE or kind == LOOSE) and quality > best_quality:
             best, best_kind, best_quality = j, found, quality
     if best >= 0:
         _link(a, b, i, best, best_kind, best_quality)
+    return loose
 
 
 @kernel
@@ -147,7 +155,9 @@ def _likeness(corpus: Corpus, x: int, y: int, table: Array) -> tuple[int, float]
     short, long = spelled(corpus, x), spelled(corpus, y)
     if len(short) > len(long):
         short, long = long, short
-    if len(long) > LONGEST or (len(long) > len(short) + 4 and short[0] != long[0]):
+    if len(long) > LONGEST or (
+        len(long) > min(len(short) + 4, 2 * len(short)) and short[0] != long[0]
+    ):
         return (NICKNAME, 0.8) if known else (NONE, 0.0)
     edits, common = compare(short, long, table)
     quality = 1 - edits / len(long)

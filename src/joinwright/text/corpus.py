@@ -9,19 +9,22 @@ from typing import NamedTuple
 import numpy as np
 
 from joinwright.text.census import Census
+from joinwright.text.intrinsics import prefetch
 from joinwright.text.kernels import Array, inlined, kernel
 from joinwright.text.lexicon import Lexicon, Relations
 from joinwright.text.numbering import numbered, pick
 from joinwright.text.tokens import Tokens
+
+_AHEAD = 8
 
 
 class Corpus(NamedTuple):
     """The texts of `targets` targets and then those of the values, laid out as in `Tokens`.
 
     `word` numbers the tokens so that synonyms share a number. That number indexes `meaning` (a
-    hash), `listed` (whether the lexicon has the word) and `counts` (how many targets, and how
-    many values, hold it, in whole columns of these `sizes`). `origin` is each token's place in
-    its own column.
+    hash), `in_targets` (its number in their census, or -1), `listed` (whether the lexicon has the
+    word) and `counts` (how many targets, and how many values, hold it, in whole columns of these
+    `sizes`). `origin` is each token's place in its own column.
     """
 
     chars: Array
@@ -32,6 +35,7 @@ class Corpus(NamedTuple):
     origin: Array
     word: Array
     meaning: Array
+    in_targets: Array
     listed: Array
     counts: Array
     sizes: tuple[int, int]
@@ -60,7 +64,8 @@ def make_corpus(targets: Excerpt, values: Excerpt, lexicon: Lexicon) -> Corpus:
     _copy(targets.tokens, *ends[0], 0, out, origin)
     _copy(values.tokens, *ends[1], len(targets.texts), out, origin)
     word, (meaning, _) = numbered(out.hash)
-    counts = [pick(side.census.counts, side.census.words.find(meaning)) for side in sides]
+    known = [side.census.words.find(meaning) for side in sides]
+    counts = [pick(side.census.counts, at) for side, at in zip(sides, known, strict=True)]
     return Corpus(
         out.chars,
         out.start,
@@ -70,6 +75,7 @@ def make_corpus(targets: Excerpt, values: Excerpt, lexicon: Lexicon) -> Corpus:
         origin,
         word,
         meaning,
+        in_targets=known[0],
         listed=lexicon.words.find(meaning) >= 0,
         counts=np.column_stack(counts),
         sizes=(targets.census.size, values.census.size),
@@ -84,9 +90,17 @@ def _copy(
 ) -> None:
     count = out.first[texts_before]
     for text in range(len(firsts)):
+        soon = firsts[min(text + _AHEAD, len(firsts) - 1)]
+        prefetch(source.chars, source.start[soon])
+        prefetch(source.chars, source.start[soon] + 16)
+        prefetch(source.hash, soon)
+        prefetch(source.kind, soon)
+        prefetch(source.flags, soon)
         shift = out.start[count] - source.start[firsts[text]]
-        for at in range(source.start[firsts[text]], source.start[stops[text]]):
-            out.chars[at + shift] = source.chars[at]
+        chars = source.chars[source.start[firsts[text]] : source.start[stops[text]]]
+        copy = out.chars[out.start[count] :]
+        for at in range(len(chars)):
+            copy[at] = chars[at]
         for token in range(firsts[text], stops[text]):
             out.hash[count], origin[count] = source.hash[token], token
             out.kind[count], out.flags[count] = source.kind[token], source.flags[token]

@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from joinwright.text.intrinsics import prefetch
 from joinwright.text.kernels import Array, kernel, offsets
+
+_AHEAD = 8
 
 
 class Numbering(NamedTuple):
@@ -20,22 +23,24 @@ class Numbering(NamedTuple):
         return numbers
 
 
-def numbered(hashes: Array) -> tuple[Array, Numbering]:
+def numbered(hashes: Array, spare: float = 0.5) -> tuple[Array, Numbering]:
     numbers, keys = np.empty(len(hashes), np.int32), np.empty(len(hashes), np.uint64)
-    slots = np.zeros(1 << (len(hashes) * 3 // 2).bit_length(), np.int32)
+    slots = np.zeros(1 << int(len(hashes) * (1 + spare)).bit_length(), np.int32)
     count = _intern(np.require(hashes, np.uint64, ["C", "W"]), slots, keys, numbers)
     return numbers, Numbering(keys[:count], slots)
 
 
 def numbering_of(distinct: Array) -> Numbering:
-    return numbered(distinct)[1]
+    """For a table that is asked often, and so is worth more empty slots."""
+    return numbered(distinct, spare=3)[1]
 
 
 def pick(figures: Array, numbers: Array, absent: float = 0) -> Array:
     """The figures of what `find` found."""
-    picked = np.full((len(numbers), *figures.shape[1:]), absent, figures.dtype)
-    found = np.flatnonzero(numbers >= 0)
-    picked[found] = figures[numbers[found]]
+    if not len(figures):
+        return np.full((len(numbers), *figures.shape[1:]), absent, figures.dtype)
+    picked = figures.take(numbers, axis=0)
+    picked[np.flatnonzero(numbers < 0)] = absent
     return picked
 
 
@@ -68,9 +73,17 @@ def spread(counts: Array) -> tuple[Array, Array]:
 
 
 @kernel
-def _slot(hashed: np.uint64, slots: Array, keys: Array) -> np.int64:
+def _home(hashed: np.uint64, slots: Array) -> np.int64:
     # Scrambled first, since some keys are plain numbers.
-    at = np.int64((hashed * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(33)) & (len(slots) - 1)
+    return np.int64((hashed * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(33)) & (len(slots) - 1)
+
+
+@kernel
+def _slot(hashes: Array, item: int, slots: Array, keys: Array) -> np.int64:
+    last = len(hashes) - 1
+    prefetch(slots, _home(hashes[min(item + 2 * _AHEAD, last)], slots))
+    prefetch(keys, slots[_home(hashes[min(item + _AHEAD, last)], slots)])
+    hashed, at = hashes[item], _home(hashes[item], slots)
     while slots[at] and keys[slots[at] - 1] != hashed:
         at = (at + 1) & (len(slots) - 1)
     return at
@@ -80,7 +93,7 @@ def _slot(hashed: np.uint64, slots: Array, keys: Array) -> np.int64:
 def _intern(hashes: Array, slots: Array, keys: Array, numbers: Array) -> int:
     count = 0
     for item in range(len(hashes)):
-        at = _slot(hashes[item], slots, keys)
+        at = _slot(hashes, item, slots, keys)
         if not slots[at]:
             keys[count] = hashes[item]
             count += 1
@@ -92,4 +105,4 @@ def _intern(hashes: Array, slots: Array, keys: Array, numbers: Array) -> int:
 @kernel
 def _find(hashes: Array, slots: Array, keys: Array, numbers: Array) -> None:
     for item in range(len(hashes)):
-        numbers[item] = slots[_slot(hashes[item], slots, keys)] - 1
+        numbers[item] = slots[_slot(hashes, item, slots, keys)] - 1

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from joinwright.text.census import Census
 from joinwright.text.corpus import Corpus
 from joinwright.text.kernels import Array, kernel
 from joinwright.text.numbering import pick
@@ -28,16 +27,19 @@ class Traits(NamedTuple):
     omissions: float
 
 
-def traits_of(corpus: Corpus, rarity: Array, census: Census, siblings: Siblings) -> Traits:
+def traits_of(corpus: Corpus, rarity: Array, siblings: Siblings) -> Traits:
     """`rarity` says how unusual each word is in tables at large, which a small one cannot show."""
     counts, sizes = corpus.counts.T.astype(np.float32, "C"), np.array(corpus.sizes, np.float32)
-    words = np.empty((len(rarity), OMITTED + 1), np.float32)
     idf = np.log((sizes.sum() + 4) / np.maximum(counts[0] + counts[1], 2))
-    words[:, IDF], words[:, RARITY] = idf / np.log(sizes.sum() / 2 + 2) + 0.01, rarity
-    words.T[COUNT:SHARE] = np.log1p(counts) / 4
-    words.T[SHARE:SWAPPED] = np.log((counts + 0.1) / (sizes[:, None] + 10)) / 8
-    telling = pick(siblings.by_word, census.words.find(corpus.meaning))
-    words.T[SWAPPED:] = np.sqrt(telling.T / (counts[IN_TARGETS] + 1))
+    telling = pick(siblings.by_word, corpus.in_targets).T.astype(np.float32, "C")
+    traits = [
+        idf / np.log(sizes.sum() / 2 + 2) + 0.01,
+        rarity,
+        np.log1p(counts) / 4,
+        np.log((counts + 0.1) / (sizes[:, None] + 10)) / 8,
+        np.sqrt(telling / (counts[IN_TARGETS] + 1)),
+    ]
+    words = np.ascontiguousarray(np.vstack(traits).T, np.float32)
     tokens = corpus.origin[: corpus.first[corpus.targets]]
     swaps, omissions = ((some / (siblings.in_all[2] + 10)) ** 0.5 for some in siblings.in_all[:2])
     return Traits(words, siblings.swapped[tokens], siblings.omitted[tokens], swaps, omissions)
