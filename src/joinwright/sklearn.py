@@ -145,10 +145,7 @@ class Joiner(TransformerMixin, BaseEstimator):
         }
         # Whatever the recipe says, the rows must stay in step with y.
         joined = jw.join(table, index, how="left", cardinality="m:1", recipe=recipe, **options)
-        if not self.add_match_info:
-            kept = column_names(joined)[:-_MATCH_INFO_COLUMNS]
-            joined = joined.select(kept) if kind_of(joined) == "pyarrow" else joined[kept]
-        return self._as_configured(joined)
+        return self._as_configured(joined if self.add_match_info else _without_match_info(joined))
 
     def _as_configured(self, table: Any) -> Any:
         """The table as `set_output` asks. scikit-learn's own conversion would lose the types."""
@@ -168,6 +165,14 @@ class Joiner(TransformerMixin, BaseEstimator):
                 f"This Joiner was fitted on the columns {fitted}, not {list(names)}. "
                 "Give it the same columns in the same order, or fit it again."
             )
+
+
+def _without_match_info(joined: Any) -> Any:
+    """By position, since pandas and PyArrow allow a name twice."""
+    width = joined.shape[1] - _MATCH_INFO_COLUMNS
+    if kind_of(joined) == "pyarrow":
+        return joined.select(range(width))
+    return joined.iloc[:, :width] if kind_of(joined) == "pandas" else joined[:, :width]
 
 
 def _names(table: Any) -> Any:

@@ -139,6 +139,15 @@ def test_fit_leaves_the_given_recipe_alone():
     assert (recipe.examples, recipe.rule) == ([], None)
 
 
+def test_labels_may_be_numbers_and_may_repeat():
+    orders = pd.DataFrame([["TARN MILLS LTD", 1, 2]], columns=[0, "x", "x"])
+    joiner = Joiner(pd.DataFrame(MILLS), left_on=0, right_on="name", add_match_info=False)
+    assert joiner.fit_transform(orders).to_numpy().tolist() == [
+        ["TARN MILLS LTD", 1, 2, "Tarn Mills Limited", 10]
+    ]
+    assert joiner.get_feature_names_out().tolist() == ["0", "x", "x", "name", "looms"]
+
+
 def test_use_before_fit(joiner):
     with pytest.raises(NotFittedError, match="Call fit"):
         joiner.transform(pl.DataFrame(ORDERS))
