@@ -136,3 +136,20 @@ def test_a_column_is_found_despite_case_and_spacing(names, wanted, found):
 def test_a_wrong_column_name_gets_the_nearest(names, message):
     with pytest.raises(InvalidInput, match=message):
         find_column(names, "clint", "orders")
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        pl.Series([None, ["a", "b"]]),
+        pl.Series([{"a": 1}]),
+        pa.array([["a"]]),
+        pd.Series([None, np.array(["a"])], index=[1, 0]),
+        [None, ["a", "b"]],
+        [{"a": 1}],
+    ],
+)
+def test_lists_and_records_are_refused_as_keys(values):
+    with pytest.raises(InvalidInput, match=r"targets must be one text.*explode"):
+        to_series(values, "targets")
+    assert "a" in to_series(values, nested=True)[-1]

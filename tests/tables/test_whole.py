@@ -105,3 +105,30 @@ def test_lazy_frames_are_collected_and_other_things_refused():
     for thing in ("orders.csv", [1], {"a": [1]}, pl.Series([1]), pd.Series([1])):
         with pytest.raises(InvalidInput, match="Expected a pandas, Polars or PyArrow table"):
             column_names(thing)
+
+
+@pytest.mark.parametrize("make_left", KINDS)
+@pytest.mark.parametrize("make_right", KINDS)
+@pytest.mark.parametrize("rows", [[2], [None], [1, None], [2, 0, None, 2] * 2_000])
+def test_few_or_many_right_rows_are_the_rows_asked_for(make_left, make_right, rows):
+    cells = {"name": ["a", None, "c"], "count": [1, 2, 3]}
+    left = make_left({"at": range(len(rows))})
+    joined = assemble(left, None, make_right(cells), pl.Series(rows, dtype=pl.UInt32), NOTHING)
+    for name, column in cells.items():
+        assert read_column(joined, name).to_list() == [
+            None if row is None else column[row] for row in rows
+        ]
+
+
+def test_a_pandas_result_can_be_written_to_and_keeps_its_class():
+    class Orders(pd.DataFrame):
+        @property
+        def _constructor(self):
+            return Orders
+
+    table = Orders({"a": [1, 2], "b": ["x", "y"]})
+    joined = assemble(table, None, table, None, pl.DataFrame({"s": ["m", "m"]}))
+    joined.iloc[0] = [9, "z", 9, "z", "z"]
+    assert type(joined) is Orders
+    assert joined.to_numpy().tolist() == [[9, "z", 9, "z", "z"], [2, "y", 2, "y", "m"]]
+    assert table.to_numpy().tolist() == [[1, "x"], [2, "y"]]

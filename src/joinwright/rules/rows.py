@@ -9,6 +9,7 @@ from joinwright.errors import InvalidInput
 from joinwright.rules.task import Example, spread
 from joinwright.rules.tree import Row
 from joinwright.tables.frames import as_text, kind_of, to_series
+from joinwright.tables.whole import columns_of, is_table
 
 LONGEST_EXAMPLE = 10_000
 WIDEST_INPUT = 50
@@ -17,8 +18,8 @@ _SAMPLE = 2_000
 
 def read_examples(examples: Any) -> list[Example]:
     """Pairs, a dict, or a table whose last column holds the outputs."""
-    if _is_table(examples):
-        examples = [(row[:-1], row[-1]) for row in _table(examples).rows()]
+    if is_table(examples):
+        examples = [(row[:-1], row[-1]) for row in to_frame(examples, None, "examples").rows()]
     elif isinstance(examples, Mapping):
         examples = examples.items()
     if isinstance(examples, str | bytes) or not isinstance(examples, Iterable):
@@ -30,7 +31,7 @@ def read_examples(examples: Any) -> list[Example]:
                 f"Each example must be an (input, output) pair, not {pair!r:.80}. "
                 "For several input columns, write ((first, second), output)."
             )
-    outputs = as_text(to_series([output for _, output in pairs], "outputs")).to_list()
+    outputs = as_text(to_series([output for _, output in pairs], "outputs", nested=True)).to_list()
     rows = to_frame([source for source, _ in pairs], None, "examples").rows() if pairs else []
     read = [(row, output) for row, output in zip(rows, outputs, strict=True) if output is not None]
     if not read:
@@ -49,18 +50,9 @@ def read_examples(examples: Any) -> list[Example]:
 
 def to_frame(values: Any, width: int | None, what: str = "values") -> pl.DataFrame:
     """One text column per input column, from a series, a table, or a list of values or tuples."""
-    if _is_table(values):
-        frame = _table(values)
-    else:
-        if (
-            not kind_of(values)
-            and isinstance(values, Iterable)
-            and not isinstance(values, str | bytes | Mapping)
-        ):
-            values = map(tuple, values) if getattr(values, "ndim", 1) == 2 else values
-            values = values if hasattr(values, "dtype") else list(values)
-        columns = _transposed(values, width, what) if isinstance(values, list) else [values]
-        frame = _text_frame(to_series(column, what) for column in columns)
+    columns = columns_of(values) if is_table(values) else _columns(values, width, what)
+    texts = (as_text(to_series(column, what, nested=True)) for column in columns)
+    frame = pl.DataFrame({str(n): column for n, column in enumerate(texts)})
     if width is not None and frame.width != width:
         raise InvalidInput(
             f"The rule reads {width} column(s), but the {what} have {frame.width}. "
@@ -69,27 +61,18 @@ def to_frame(values: Any, width: int | None, what: str = "values") -> pl.DataFra
     return frame
 
 
-def _is_table(values: Any) -> bool:
-    return bool(kind_of(values)) and hasattr(values, "columns")
-
-
-def _table(table: Any) -> pl.DataFrame:
-    if isinstance(table, pl.LazyFrame):
-        table = table.collect()
-    if kind_of(table) == "pandas":
-        return _text_frame(to_series(column) for _, column in table.items())
-    columns = table.get_columns() if kind_of(table) == "polars" else table.columns
-    return _text_frame(map(to_series, columns))
-
-
-def _text_frame(columns: Iterable[pl.Series]) -> pl.DataFrame:
-    return pl.DataFrame({str(n): as_text(column) for n, column in enumerate(columns)})
-
-
-def _transposed(values: list[Any], width: int | None, what: str) -> list[list[Any]]:
+def _columns(values: Any, width: int | None, what: str) -> list[Any]:
+    """What is no list of rows is left as it is, for `to_series` to read or refuse."""
+    if getattr(values, "ndim", 1) == 2:
+        values = list(map(tuple, values))
+    is_column = kind_of(values) or hasattr(values, "dtype")
+    if is_column or isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        return [values]
+    values = values if isinstance(values, list) else list(values)
+    types = set(map(type, values)) - {type(None)}
+    if not any(issubclass(kind, tuple | list) for kind in types):
+        return [values] * (1 if types else width or 1)
     widths = {len(v) if isinstance(v, tuple | list) else None for v in values if v is not None}
-    if widths <= {None}:
-        return [values] * (1 if widths else width or 1)
     if len(widths) > 1:
         raise InvalidInput(
             f"The {what} differ in their number of columns. Give each the same columns."

@@ -28,12 +28,15 @@ def kind_of(data: object) -> Kind | None:
     return None
 
 
-def to_series(values: Any, what: str = "values") -> pl.Series:
+def to_series(values: Any, what: str = "values", nested: bool = False) -> pl.Series:
     """One column as a Polars series. NaN becomes null, and categories become their values.
 
     Numbers, booleans, dates and times keep their type. Mixed Python objects become text.
+    Cells that are lists or records are refused, unless `nested` asks for them as text too.
     """
     _refuse_non_column(values, what)
+    if not (kind_of(values) or hasattr(values, "dtype") or isinstance(values, list)):
+        values = list(values)
     try:
         series = _converted(values)
     except UnicodeEncodeError as error:
@@ -41,6 +44,11 @@ def to_series(values: Any, what: str = "values") -> pl.Series:
             f"One of the {what} is not valid Unicode: {error.object[:60]!r}. "
             "Read the data again with its right encoding."
         ) from None
+    if not nested and _is_nested(values, series):
+        raise InvalidInput(
+            f"Each of the {what} must be one text, number or date, not a list or a record. "
+            "Take one item or field of each, or explode the column."
+        )
     if series.dtype.is_float():
         return series.alias("").fill_nan(None).alias(series.name)
     if series.dtype in (pl.Categorical, pl.Enum, pl.Null):
@@ -66,7 +74,7 @@ def as_text(series: pl.Series) -> pl.Series:
     if dtype == pl.Duration:
         return series.dt.to_string("iso")
     if dtype in (pl.Object, pl.Binary) or dtype.is_nested():
-        return as_text(to_series(series))
+        return as_text(to_series(series, nested=True))
     return series.cast(pl.String)
 
 
@@ -117,6 +125,16 @@ def _refuse_non_column(values: Any, what: str) -> None:
             f"The {what} must be a list or a series, not {type(values).__name__}. "
             "Put a single value in a list."
         )
+
+
+def _is_nested(values: Any, series: pl.Series) -> bool:
+    """Python objects are text by now, so the first is looked up in what was given."""
+    if series.dtype not in (pl.String, pl.Object):
+        return series.dtype.is_nested()
+    if (at := series.alias("").is_not_null().arg_max()) is None:
+        return False
+    cell = getattr(values, "iloc", values)[at]
+    return isinstance(cell, list | set | Mapping) or getattr(cell, "ndim", 0) > 0
 
 
 def _converted(values: Any) -> pl.Series:

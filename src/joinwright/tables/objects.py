@@ -12,8 +12,23 @@ _NONE = type(None)
 _LARGEST_EXACT_FLOAT = 2**53
 
 
+def text_series(items: list[Any]) -> pl.Series | None:
+    """The items as they are, if each is a text or None. Trying is quicker than checking first."""
+    # Polars chooses its reader by the first item, and some readers make text of anything.
+    if not isinstance(next((item for item in items if item is not None), ""), str):
+        return None
+    try:
+        return pl.Series(items, dtype=pl.String)
+    except UnicodeEncodeError:
+        raise
+    except (TypeError, ValueError):
+        return None
+
+
 def series_from_objects(items: list[Any]) -> pl.Series:
     """A typed series where one type holds every item exactly, and else text."""
+    if (texts := text_series(items)) is not None:
+        return texts
     types = set(map(type, items)) - {_NONE}
     if not types <= {str, int, bool, date}:
         items = [item if type(item) is str else _plain(item) for item in items]

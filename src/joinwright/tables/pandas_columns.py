@@ -3,21 +3,23 @@
 Import this only once a pandas object has been seen: pandas is not a dependency.
 """
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 import polars as pl
 
-from joinwright.tables.objects import series_from_objects
+from joinwright.tables.objects import series_from_objects, text_series
+
+# Below this many rows, looking for repeated texts costs more than it saves.
+_MANY = 5_000
 
 
-def from_pandas(column: Any, keep_objects: bool = False) -> pl.Series:
-    """With `keep_objects`, categories stay categories and Python objects do not become text."""
+def from_pandas(column: Any) -> pl.Series:
     name = getattr(column, "name", None)
     if not isinstance(column, pd.Series):
         column = pd.Series(column.to_flat_index() if isinstance(column, pd.Index) else column)
-    return _values(column, keep_objects).alias("" if name is None else str(name))
+    return _values(column, keep_objects=False).alias("" if name is None else str(name))
 
 
 def to_pandas(series: pl.Series, index: Any = None) -> Any:
@@ -26,32 +28,47 @@ def to_pandas(series: pl.Series, index: Any = None) -> Any:
 
 def frame_to_pandas(frame: pl.DataFrame, index: Any = None) -> Any:
     table = pd.DataFrame({series.name: _array(series) for series in frame}, copy=False)
-    return table if index is None else table.set_axis(index)
+    if index is not None:
+        table.index = index
+    return table
 
 
 def take_rows(table: Any, rows: pl.Series) -> Any:
     """The given rows of a table, in new memory. A null gives a row of missing cells."""
-    positions = rows.cast(pl.Int64).fill_null(-1).to_numpy()
+    positions = _positions(rows)
     if not rows.has_nulls():
         return table.take(positions)
-    columns = {at: _take(column, positions) for at, (_, column) in enumerate(table.items())}
-    taken = pd.DataFrame(columns, index=pd.RangeIndex(len(rows)), copy=False)
-    taken.columns = table.columns
-    taken.index = _take_labels(table.index, positions)
-    return taken
+    columns = [_take(column, positions) for _, column in table.items()]
+    return _frame(table, columns, table.columns, _take_labels(table.index, positions))
+
+
+def cells_at(column: Any, rows: pl.Series) -> pl.Series:
+    """The given rows of a column, for a table of another library."""
+    # Text is slow to convert, and its type does not hang on the rows that are left out.
+    if len(rows) < len(column) and pd.api.types.is_string_dtype(column.iloc[:1]):
+        return _values(_take(column, _positions(rows)), keep_objects=True)
+    return _values(column, keep_objects=True).gather(rows)
+
+
+def _positions(rows: pl.Series) -> np.ndarray:
+    return rows.cast(pl.Int64).fill_null(-1).to_numpy()
 
 
 def side_by_side(tables: list[Any], names: list[Any]) -> Any:
-    """Tables of equal length as one, under the first one's index."""
-    rows = pd.RangeIndex(len(tables[0]))
+    """Tables of equal length as one, in their memory and under the first one's index."""
     # Aligning on the index would fail, or multiply rows, where labels repeat.
     parts = [table.copy(deep=False) for table in tables]
     for part in parts:
-        part.index = rows
-    whole = pd.concat(parts, axis="columns", ignore_index=True)
-    whole.columns = _column_labels(tables[0].columns, names)
-    whole.index = tables[0].index
-    return whole
+        part.index = pd.RangeIndex(len(part))
+    columns = [column for part in parts for _, column in part.items()]
+    return _frame(tables[0], columns, _column_labels(tables[0].columns, names), tables[0].index)
+
+
+def _frame(like: Any, columns: list[Any], labels: Any, index: Any) -> Any:
+    """`pd.concat` would copy every column twice. `_constructor` is how a subclass is kept."""
+    table = pd.DataFrame(dict(enumerate(columns)), pd.RangeIndex(len(index)), copy=False)
+    table.columns, table.index = labels, index
+    return like._constructor(table)
 
 
 def _column_labels(first: Any, names: list[Any]) -> Any:
@@ -72,9 +89,15 @@ def _take(column: Any, positions: np.ndarray) -> Any:
         cells[positions < 0] = None
         return pd.Series(cells, dtype=object, copy=False)
     # NumPy's integers and booleans have no missing value, so pandas would turn them to floats.
-    plain = isinstance(dtype, np.dtype) and dtype.kind in "biu"
-    array = pd.array(column.to_numpy()) if plain else column.array
-    return pd.Series(array.take(positions, allow_fill=True), copy=False)
+    if isinstance(dtype, np.dtype) and dtype.kind in "biu":
+        cells = column.to_numpy() if len(column) else np.zeros(1, dtype)
+        return pd.Series(_masked(cells.take(positions), positions < 0), copy=False)
+    return pd.Series(column.array.take(positions, allow_fill=True), copy=False)
+
+
+def _masked(cells: np.ndarray, missing: np.ndarray) -> Any:
+    kind = pd.arrays.BooleanArray if cells.dtype.kind == "b" else pd.arrays.IntegerArray
+    return kind(cells, missing)
 
 
 def _take_labels(index: Any, positions: np.ndarray) -> Any:
@@ -88,6 +111,7 @@ def _take_labels(index: Any, positions: np.ndarray) -> Any:
 
 
 def _values(column: Any, keep_objects: bool) -> pl.Series:
+    """With `keep_objects`, categories stay categories and Python objects do not become text."""
     dtype = column.dtype
     if isinstance(dtype, pd.CategoricalDtype):
         categories = _values(pd.Series(dtype.categories), keep_objects)
@@ -109,18 +133,36 @@ def _values(column: Any, keep_objects: bool) -> pl.Series:
     elif dtype.kind in "biuf" and hasattr(dtype, "numpy_dtype"):
         filled = pl.Series(column.to_numpy(dtype.numpy_dtype, na_value=dtype.type(0)))
         return filled.set(pl.Series(column.isna().to_numpy()), None)
-    cells = column.to_numpy(object, copy=True)
-    cells[column.isna().to_numpy()] = None
-    cells = cells.tolist()
+    return _objects(np.asarray(column, object), keep_objects)
+
+
+def _objects(objects: np.ndarray, keep_objects: bool) -> pl.Series:
+    if (texts := text_series(objects.tolist())) is not None:
+        return texts
+    cells = np.where(pd.isna(objects), None, objects).tolist()  # type: ignore[call-overload]
+    if (texts := text_series(cells)) is not None:
+        return texts
     series = series_from_objects(cells)
-    became_text = series.dtype == pl.String and not set(map(type, cells)) <= {str, type(None)}
-    return pl.Series(cells, dtype=pl.Object) if keep_objects and became_text else series
+    return (
+        pl.Series(cells, dtype=pl.Object) if keep_objects and series.dtype == pl.String else series
+    )
+
+
+def _texts(series: pl.Series) -> np.ndarray:
+    """One Python string for each distinct text, which saves time and memory where they repeat."""
+    if len(series) < _MANY or cast(int, series.approx_n_unique()) > len(series) / 10:
+        return series.to_numpy(writable=True)
+    distinct = series.unique().drop_nulls()
+    codes = series.cast(pl.Enum(distinct)).to_physical()
+    return np.array([*distinct, None], object).take(_positions(codes))
 
 
 def _array(series: pl.Series) -> Any:
     dtype = series.dtype
+    if dtype == pl.String:
+        return _texts(series.alias(""))
     if isinstance(dtype, pl.Enum):
-        codes = series.to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
+        codes = _positions(series.to_physical())
         return pd.Categorical.from_codes(codes, dtype.categories.to_list(), ordered=True)
     if dtype == pl.Categorical:
         return pd.Categorical(series.cast(pl.String).to_numpy())
@@ -130,7 +172,6 @@ def _array(series: pl.Series) -> Any:
     if dtype in (pl.Date, pl.Int128, pl.UInt128, pl.Null) or dtype.is_nested():
         return np.fromiter(series.to_list(), dtype=object, count=len(series))
     if series.has_nulls() and (dtype.is_integer() or dtype == pl.Boolean):
-        masked = pd.arrays.IntegerArray if dtype.is_integer() else pd.arrays.BooleanArray
         filled = series.fill_null(strategy="zero").to_numpy(writable=True)
-        return masked(filled, series.is_null().to_numpy(writable=True))
+        return _masked(filled, series.is_null().to_numpy(writable=True))
     return series.to_numpy(writable=True)

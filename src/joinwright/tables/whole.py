@@ -10,11 +10,17 @@ from joinwright.tables.columns import find_column
 from joinwright.tables.frames import as_text, frame_like, kind_of, to_series
 
 
+def is_table(data: Any) -> bool:
+    return bool(kind_of(data)) and (
+        isinstance(data, pl.LazyFrame) or len(getattr(data, "shape", ())) == 2
+    )
+
+
 def as_table(table: Any, what: str = "the table") -> Any:
     """A pandas, Polars or PyArrow table in memory. Call it first, so a lazy frame runs once."""
     if isinstance(table, pl.LazyFrame):
         return table.collect()
-    if kind_of(table) and len(getattr(table, "shape", ())) == 2:
+    if is_table(table):
         return table
     raise InvalidInput(
         f"Expected a pandas, Polars or PyArrow table as {what}, not {type(table).__name__}. "
@@ -30,13 +36,23 @@ def column_names(table: Any) -> list[Any]:
     return list(table.column_names if kind_of(table) == "pyarrow" else table.columns)
 
 
-def read_column(table: Any, name: Hashable, what: str = "the table") -> pl.Series:
+def columns_of(table: Any) -> list[Any]:
+    """Every column, in the table's own library."""
+    table = as_table(table)
+    if kind_of(table) == "pandas":
+        return [column for _, column in table.items()]
+    return table.get_columns() if kind_of(table) == "polars" else table.columns
+
+
+def read_column(
+    table: Any, name: Hashable, what: str = "the table", nested: bool = True
+) -> pl.Series:
     """The column that `name` means, as `to_series` gives it. Errors call the table `what`."""
     table = as_table(table, what)
     names = column_names(table)
     found = find_column(names, name, what)
     column = table.iloc[:, names.index(found)] if kind_of(table) == "pandas" else table[found]
-    return to_series(column, f"values of column {found!r}").alias(str(found))
+    return to_series(column, f"values of column {found!r}", nested).alias(str(found))
 
 
 def assemble(
@@ -58,7 +74,8 @@ def assemble(
     if right is not None:
         right = as_table(right, "the right table")
         right_names = column_names(right)
-        parts.append(_take(_as_kind_of(right, left), right_rows))
+        same_kind = kind_of(right) == kind_of(left)
+        parts.append(_take(right, right_rows) if same_kind else _moved(right, right_rows, left))
     if extra.width:
         parts.append(frame_like(extra, left))
     return _side_by_side(parts, _free_names(column_names(left), right_names, extra.columns, suffix))
@@ -88,10 +105,11 @@ def with_columns(table: Any, columns: pl.DataFrame) -> Any:
 
 
 def _take(table: Any, rows: pl.Series | None) -> Any:
-    if rows is None:
-        return table
-    rows = rows.cast(pl.Int64)
+    """A pandas table can be written to, so it never shares the memory of the one given."""
     kind = kind_of(table)
+    if rows is None:
+        return table.copy() if kind == "pandas" else table
+    rows = rows.cast(pl.Int64)
     if kind == "pandas":
         from joinwright.tables.pandas_columns import take_rows
 
@@ -101,17 +119,16 @@ def _take(table: Any, rows: pl.Series | None) -> Any:
     return table.select(pl.all().gather(rows))
 
 
-def _as_kind_of(table: Any, model: Any) -> Any:
-    """The table in `model`'s library, with columns named by position if it had to move."""
-    kind = kind_of(table)
-    if kind == kind_of(model):
-        return table
-    if kind == "pandas":
-        from joinwright.tables.pandas_columns import from_pandas
+def _moved(table: Any, rows: pl.Series | None, model: Any) -> Any:
+    """Rows of the table in `model`'s library, with the columns named by position."""
+    if kind_of(table) == "pandas":
+        from joinwright.tables.pandas_columns import cells_at
 
-        columns = [from_pandas(column, keep_objects=True) for _, column in table.items()]
+        rows = pl.int_range(len(table), eager=True) if rows is None else rows
+        columns = [cells_at(column, rows) for _, column in table.items()]
     else:
-        columns = table.get_columns() if kind == "polars" else list(map(pl.Series, table.columns))
+        columns = columns_of(_take(table, rows))
+        columns = list(map(pl.Series, columns)) if kind_of(table) == "pyarrow" else columns
     if kind_of(model) == "pyarrow":  # Arrow has no type for Python objects.
         columns = [as_text(column) if column.dtype == pl.Object else column for column in columns]
     return frame_like(pl.DataFrame({str(at): column for at, column in enumerate(columns)}), model)
@@ -123,10 +140,9 @@ def _side_by_side(parts: list[Any], names: list[Any]) -> Any:
         from joinwright.tables.pandas_columns import side_by_side
 
         return side_by_side(parts, names)
+    columns = [column for part in parts for column in columns_of(part)]
     if kind == "pyarrow":
-        arrays = [column for part in parts for column in part.columns]
-        return type(parts[0]).from_arrays(arrays, names=list(map(str, names)))
-    columns = [column for part in parts for column in part.get_columns()]
+        return type(parts[0]).from_arrays(columns, names=list(map(str, names)))
     return pl.DataFrame(
         [column.alias(str(name)) for column, name in zip(columns, names, strict=True)]
     )

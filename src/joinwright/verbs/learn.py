@@ -1,10 +1,9 @@
 """Learn a rule from examples."""
 
-import warnings
 from collections.abc import Iterable
 from typing import Any
 
-from joinwright.errors import JoinwrightWarning
+from joinwright.errors import warn
 from joinwright.rules import Rule, learn_rule
 
 
@@ -33,11 +32,9 @@ def learn(
         listed = "; ".join(
             f"{source!r:.80} -> {output!r:.80}" for source, output in rule.ignored[:3]
         )
-        warnings.warn(
+        warn(
             f"The rule does not fit {len(rule.ignored)} of the {rule.example_count} examples, "
             f"which were set aside as mistakes: {listed}{'; ...' * (len(rule.ignored) > 3)}. "
-            "If they are right, add more examples like them. Rule.ignored lists them all.",
-            JoinwrightWarning,
-            stacklevel=2,
+            "If they are right, add more examples like them. Rule.ignored lists them all."
         )
     return rule
