@@ -3,9 +3,11 @@
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic
+
+# Untyped, since callers leave out the first argument.
+intrinsic: Any = extending.intrinsic
 
 _INT = ir.IntType(32)
 
