@@ -171,27 +171,47 @@ def _to_many(lookup: Lookup, options: Options, left: _Rows, right: _Rows) -> Dec
     )
 
 
-def _one_to_one(lookup: Lookup, options: Options, left: _Rows, right: _Rows) -> Decision:
-    ranking = lookup.ranking
-    value, rank = np.nonzero(_likely(ranking, options))
-    target = ranking.target[value, rank]
-    confidence = ranking.confidence[value, rank].astype(np.float64)
-    alone = ranking.alone[value, rank].astype(np.float64)
+def share_out(
+    pairs: tuple[Array, Array],
+    chances: tuple[Array, Array],
+    sizes: tuple[Array, Array],
+    options: Options,
+) -> tuple[Array, Array]:
+    """How many rows each likely pair gets, and which targets are then held for good reason.
+
+    The pairs are (values, targets), their chances (confidence, alone), and `sizes` each side's.
+    """
+    confidence, alone = (chance.astype(np.float64) for chance in chances)
     # Log odds, except that no two likely pairs are worth an exact one.
     odds = np.where(alone == 1, 100, np.log((alone + 1e-4) / (1 - alone + 1e-4)).clip(0.01))
-    gain = (1000 * (odds + confidence)).astype(np.int64)
-    taken = assign(value, target, gain, lookup.left.sizes, lookup.right.sizes)
-
-    # A target that others hold for good reason is no longer this value's rival candidate.
+    taken = assign(*pairs, (1000 * (odds + confidence)).astype(np.int64), *sizes)
     firm = taken * (confidence >= options.min_confidence)
-    held = np.bincount(target, firm, lookup.right.count) >= lookup.right.sizes
-    gone = np.append(held, False)[ranking.target]
-    gone[value, rank] &= taken == 0
+    return taken, np.bincount(pairs[1], firm, len(sizes[1])) >= sizes[1]
+
+
+def settle(
+    ranking: Ranking, slots: tuple[Array, Array], taken: Array, held: Array, options: Options
+) -> tuple[Array, Array]:
+    """Each likely pair's confidence, and whether it stands. `held` marks the ranking's targets.
+
+    A target that others hold is no longer this value's rival candidate.
+    """
+    value, gone = slots[0], held.copy()
+    gone[slots] &= taken == 0
     relieved = gone[value].any(axis=1)
     weight = ranking.alone / (1 - ranking.alone + 1e-6)
-    among_the_rest = weight[value, rank] / (1 + (weight * ~gone).sum(axis=1)[value])
-    confidence = np.where(relieved, among_the_rest, confidence)
-    settled = (confidence >= options.min_confidence) & (relieved | ~ranking.tied[value])
+    among_the_rest = weight[slots] / (1 + (weight * ~gone).sum(axis=1)[value])
+    confidence = np.where(relieved, among_the_rest, ranking.confidence[slots].astype(np.float64))
+    return confidence, (confidence >= options.min_confidence) & (relieved | ~ranking.tied[value])
+
+
+def _one_to_one(lookup: Lookup, options: Options, left: _Rows, right: _Rows) -> Decision:
+    ranking, sizes = lookup.ranking, (lookup.left.sizes, lookup.right.sizes)
+    value, rank = slots = np.nonzero(_likely(ranking, options))
+    target, chances = ranking.target[slots], (ranking.confidence[slots], ranking.alone[slots])
+    taken, held = share_out((value, target), chances, sizes, options)
+    held = np.append(held, False)[ranking.target]
+    confidence, settled = settle(ranking, (value, rank), taken, held, options)
     taken[~settled | right.differ[target]] = 0
 
     edge = np.repeat(np.arange(len(taken)), taken)

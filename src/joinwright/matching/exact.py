@@ -9,6 +9,8 @@ from joinwright.matching.options import Options
 from joinwright.matching.reference import Reference
 from joinwright.text.kernels import Array
 
+BY_VALUE = Options(methods=("identity", "regex"))
+
 
 def in_blocks(exact: list[pl.Series], reference: Reference) -> tuple[Reference, Array | None]:
     """The reference to search, and the block in it of each left row.
@@ -19,17 +21,17 @@ def in_blocks(exact: list[pl.Series], reference: Reference) -> tuple[Reference, 
         return reference, None
     ours, theirs, rewritten = list(exact), list(reference.exact), False
     for at, (left, right) in enumerate(zip(exact, reference.exact, strict=True)):
-        if _is_read_by(left, right):
+        if is_read_by(left.dtype, right.dtype):
             ours[at] = _written_like(left, reference.once(_exact_column, at))
-        elif _is_read_by(right, left):
+        elif is_read_by(right.dtype, left.dtype):
             theirs[at], rewritten = _written_like(right, Reference([left])), True
     if rewritten:
         reference = Reference(reference.columns, theirs, reference.table)
     return reference, reference.blocks_of(ours)
 
 
-def _is_read_by(column: pl.Series, other: pl.Series) -> bool:
-    return column.dtype == pl.String and (other.dtype.is_numeric() or other.dtype.is_temporal())
+def is_read_by(column: pl.DataType, other: pl.DataType) -> bool:
+    return column == pl.String and (other.is_numeric() or other.is_temporal())
 
 
 def _exact_column(reference: Reference, at: int) -> Reference:
@@ -37,8 +39,7 @@ def _exact_column(reference: Reference, at: int) -> Reference:
 
 
 def _written_like(column: pl.Series, other: Reference) -> pl.Series:
-    options = Options(methods=("identity", "regex"))
-    rows = decide(look_up(column, other, options), options).right(best_guess=False)
+    rows = decide(look_up(column, other, BY_VALUE), BY_VALUE).right(best_guess=False)
     written = other.once(_texts).gather(or_null(rows))
     return written.fill_null(key_texts(column)).alias(column.name)
 

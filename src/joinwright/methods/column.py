@@ -37,9 +37,9 @@ class Keeping:
                     self._made[key] = make(self, *arguments)
         return self._made[key]
 
-    def given(self, make: Callable[..., T], made: T) -> Self:
-        """Take `made` for what `once(make)` would give."""
-        self._made[make,] = made
+    def given(self, make: Callable[..., T], made: T, *arguments: Hashable) -> Self:
+        """Take `made` for what `once(make, *arguments)` would give."""
+        self._made[make, *arguments] = made
         return self
 
 

@@ -67,9 +67,18 @@ def clues(problem: Problem, values: Column) -> frozenset[str]:
     """The ways to write dates and numbers that these values show, where that could matter."""
     if not problem.targets.once(_readings, problem.day_first):
         return frozenset()
-    marked = values.part(np.flatnonzero(values.texts.str.contains(r"\d\D|\D\d").to_numpy()))
-    found = _readings(marked, problem.day_first)
+    return notation(values, problem.day_first)
+
+
+def notation(column: Column, day_first: bool | None) -> frozenset[str]:
+    marked = column.part(np.flatnonzero(column.texts.str.contains(r"\d\D|\D\d").to_numpy()))
+    found = _readings(marked, day_first)
     return found.shown if found else frozenset()
+
+
+def read_as(targets: Column, day_first: bool | None, shown: frozenset[str]) -> Column:
+    """Some of a reference's targets, read in the `notation` of them all."""
+    return targets.given(_readings, _readings(targets, day_first, shown), day_first)
 
 
 def _readings(

@@ -105,7 +105,7 @@ def _pair_up(
 ) -> Pairing:
     require_one_of(how, HOWS, "how")
     settings, table = Options.of(options), as_table(left, _LEFT)
-    names, exact = _key_names(on, left_on, right_on), listed(exact)
+    names, exact = key_names(on, left_on, right_on), listed(exact)
     keys, equal = ([read_column(table, n, _LEFT) for n in some] for some in (names[0], exact))
     reference, blocks = in_blocks(equal, of_table(right, names[1], exact))
     by_column = len(keys) == len(reference.columns) > 1 and not settings.needs_one_text
@@ -122,7 +122,7 @@ def _pair_up(
 pair_up = replaying(NAMES)(_pair_up)
 
 
-def _key_names(on: Any, left_on: Any, right_on: Any) -> tuple[list[Any], list[Any]]:
+def key_names(on: Any, left_on: Any, right_on: Any) -> tuple[list[Any], list[Any]]:
     both, left, right = map(listed, (on, left_on, right_on))
     if both and not left and not right:
         return both, both
