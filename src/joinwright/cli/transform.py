@@ -119,7 +119,7 @@ def _write(
         columns = (found[source].alias(name) for source, name in added.items())
         return part.with_columns(*columns, used.alias(_METHOD))
 
-    answered, methods = counting(table.map(with_answers), lambda part: part[_METHOD])
+    answered, methods = counting(table.map_in_parallel(with_answers), lambda part: part[_METHOD])
     writing.write_parts(
         answered.map(lambda part: part.drop(_METHOD)), lambda part: part[added["output"]].is_null()
     )

@@ -3,13 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
+from itertools import islice
 
 import polars as pl
 
 from joinwright.progress import step
 from joinwright.tables.frames import as_text
+from joinwright.threads import in_parallel, thread_count
 
 _SAMPLE = 100_000
+# So that memory does not grow with the number of cores.
+_MOST_AT_ONCE = 8
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,16 @@ class Parts:
 
     def map(self, change: Callable[[pl.DataFrame], pl.DataFrame]) -> "Parts":
         return replace(self, read=lambda: map(change, self))
+
+    def map_in_parallel(self, change: Callable[[pl.DataFrame], pl.DataFrame]) -> "Parts":
+        """For costly work. Polars would give a frame as small as a part to one thread."""
+
+        def read() -> Iterator[pl.DataFrame]:
+            parts = iter(self)
+            while some := list(islice(parts, min(thread_count(), _MOST_AT_ONCE))):
+                yield from list(in_parallel(change, some))
+
+        return replace(self, read=read)
 
     def select(self, names: list[str]) -> "Parts":
         return self.map(lambda part: part[names])
@@ -96,28 +110,26 @@ def sampled(table: Parts) -> pl.DataFrame:
 
     Where those rows stand one and a half times each or more, they are given twice.
     """
-    found, highest = None, None
+    kept: list[pl.DataFrame] = []
+    highest = 2**64 - 1
     for part in table:
-        rows = part.select(
-            row=pl.struct(pl.all()), hash=part.hash_rows(), times=pl.lit(1, pl.Int64)
-        )
-        if highest is None and len(rows) > 2 * _SAMPLE:
-            highest = _highest(rows["hash"])
-        if highest is not None:
-            rows = rows.filter(pl.col("hash") <= highest)
-        rows = rows if found is None else pl.concat([found, rows])
-        found = rows.group_by("row", "hash").agg(pl.sum("times"))
-        if (highest := _highest(found["hash"])) is not None:
-            found = found.filter(pl.col("hash") <= highest)
-    assert found is not None
-    distinct = found["row"].struct.unnest()
-    return pl.concat([distinct] * (1 + (found["times"].sum() >= 1.5 * found.height)))
+        hashes, names = part.hash_rows(), part.columns
+        within = hashes <= highest
+        numbered = part.filter(within).rename({name: str(at) for at, name in enumerate(names)})
+        kept.append(numbered.with_columns(hash=hashes.filter(within), times=pl.lit(1, pl.Int64)))
+        if sum(map(len, kept)) > 3 * _SAMPLE:
+            kept = [_lowest(pl.concat(kept))]
+            highest = kept[0].select(pl.max("hash")).item() if len(kept[0]) >= _SAMPLE else highest
+    found = _lowest(pl.concat(kept))
+    rows = pl.DataFrame({name: found[str(at)] for at, name in enumerate(names)})
+    return pl.concat([rows] * (1 + (found["times"].sum() >= 1.5 * found.height)))
 
 
-def _highest(hashes: pl.Series) -> int | None:
-    """The highest hash in a full sample."""
-    lowest = hashes.unique().bottom_k(_SAMPLE)
-    return lowest.sort()[-1] if len(lowest) == _SAMPLE else None
+def _lowest(rows: pl.DataFrame) -> pl.DataFrame:
+    """The distinct rows of least hash, each with the sum of its `times`."""
+    if rows.height > _SAMPLE:
+        rows = rows.filter(pl.col("hash") <= rows["hash"].unique().bottom_k(_SAMPLE).max())
+    return rows.group_by(pl.exclude("times")).agg(pl.sum("times"))
 
 
 def text_maker(

@@ -1,6 +1,5 @@
 """Rewrite a column the way a few examples show."""
 
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -10,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from joinwright import progress
-from joinwright.errors import InvalidInput, JoinwrightWarning, NoRuleFound
+from joinwright.errors import InvalidInput, NoRuleFound, warn
 from joinwright.recipe.outputs import corrected
 from joinwright.rules import Rule
 from joinwright.rules.rows import read_examples, to_frame
@@ -188,10 +187,7 @@ def _by_model(task: _Task, predictor: Predictor) -> pl.DataFrame:
             f"at most {limit} bytes each. There are none: give shorter ones, or use model='rules'."
         )
     if too_long := sum(part.select(_bytes().gt(limit).sum()).item() for part in task.inputs):
-        message = (
-            f"{too_long:,} of the values are over the model's {limit} bytes, and get no answer."
-        )
-        warnings.warn(message, JoinwrightWarning, stacklevel=5)
+        warn(f"{too_long:,} of the values are over the model's {limit} bytes, and get no answer.")
     distinct = task.inputs.map(lambda part: part.filter(_bytes() <= limit)).distinct()
     record = _record(task, predictor)
     texts = [one_text(row) for row in distinct.iter_rows()]

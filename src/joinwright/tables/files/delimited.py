@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import chain
+from functools import partial
 
 import polars as pl
 
@@ -22,6 +22,7 @@ from joinwright.tables.files.layout import Layout, find_layout, records
 from joinwright.tables.files.options import ReadOptions
 from joinwright.tables.files.quoting import Block, standard_blocks
 from joinwright.tables.parts import Parts
+from joinwright.threads import side_by_side
 
 _HEAD_BYTES, _LONGEST_HEAD = 2**18, 2**24
 _NARROW = 16
@@ -86,17 +87,23 @@ class _Reader:
         layout = self.layout
         blocks = standard_blocks(self.chunks(limits.PART_BYTES), layout.separator, layout.spaced)
         # The layout's sample was split leniently, and may have lost a name's stray quotes.
-        self.header, first = self._past_the_header(blocks)
+        block: Block | None
+        self.header, block = self._past_the_header(blocks)
         width, rows, size = len(self.header), 0, 0
-        for block in chain([first], blocks):
+        while block:
             size += len(block.data)
             if width > _NARROW:
                 limits.check_shape(block.last_line, width, size)
-            part = self._parse(block.data, rows)
+            part, following = side_by_side(
+                partial(self._parse, block.data, rows),
+                partial(next, blocks, None),
+                worth_it=len(block.data) > _HEAD_BYTES,
+            )
             rows += part.height
             if rows > 1 and not block.data.endswith(b"\n"):
                 self._refuse_cut_row(block)
             yield without_empty_rows(part)
+            block = following
         self.rows = rows
 
     def _past_the_header(self, blocks: Iterator[Block]) -> tuple[list[str], Block]:

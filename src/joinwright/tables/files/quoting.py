@@ -13,6 +13,7 @@ from joinwright.errors import InvalidInput
 from joinwright.tables.files.limits import MAX_ROW_BYTES
 
 _QUOTE, _RETURN, _NEWLINE = b'"\r\n'
+_LINE_END = re.compile(r"\r{0,2}\n|\r")
 _PIECE = 2**18  # Fits the processor's cache.
 
 
@@ -60,8 +61,8 @@ def standard_blocks(chunks: Iterable[bytes], separator: str, spaced: bool) -> It
             )
         if block.data:
             yield block
-    if rest:
-        yield standard(rest, is_last=True)[0]
+    if (block := standard(rest, is_last=True)[0]).data:
+        yield block
 
 
 def _last_line_start(data: bytes) -> int:
@@ -126,8 +127,7 @@ def _standardise(
     def repair(piece: re.Match[str]) -> str:
         nonlocal open_cell
         if piece["unclosed"]:
-            above = text[: piece.start()]
-            line = first_line + max(above.count("\n"), above.count("\r"))
+            line = first_line + len(_LINE_END.findall(text, 0, piece.start()))
             raise InvalidInput(
                 f"a quote that opens on line {line} does not close at the end of a cell. "
                 'Close it, and write a quote inside a quoted cell as "". The file may be cut off.'
