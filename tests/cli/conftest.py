@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from joinwright.cli import app
+from joinwright.cli.commands import app
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 import polars as pl
 import pytest
 
-from joinwright.cli import COMMANDS
+from joinwright.cli.commands import COMMANDS
 from joinwright.cli.terminal import print_table
 
 PROGRAM = [sys.executable, "-m", "joinwright.cli"]

@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 import joinwright as jw
-from joinwright.cli import app
+from joinwright.cli.commands import app
 
 TARGETS = ["couch", "doctor", "lorry"]
 YOUNG = {"dog": "puppy", "cat": "kitten", "cow": "calf", "goat": "kid", "swan": "cygnet"}

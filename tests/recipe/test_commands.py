@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from joinwright.cli import app
+from joinwright.cli.commands import app
 
 FILES = {
     "staff": "name\nKai Lund\nOla Berg\n",

@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 import joinwright as jw
-from joinwright.cli import app
+from joinwright.cli.commands import app
 from joinwright.transformer import Prompt, load_predictor
 
 torch = pytest.importorskip("torch")
@@ -147,7 +147,7 @@ def test_without_pytorch_the_model_runs_and_training_names_the_extra(tmp_path):
 import sys
 sys.modules.update(torch=None, onnx=None, transformers=None)
 import joinwright as jw
-from joinwright.cli import app
+from joinwright.cli.commands import app
 examples = [("Ida Voss", "Voss"), ("Leo Marsh", "Marsh")]
 print(jw.transform(["Una Kemp"], examples, model="transformer", best_guess=True)["output"][0])
 app(["train", sys.argv[1]])

@@ -11,8 +11,8 @@ import polars as pl
 
 from joinwright.errors import InvalidInput
 from joinwright.matching.distinct import LONGEST_KEY
-from joinwright.tables.frames import to_series
 from joinwright.tables.parts import Parts
+from joinwright.tables.whole import read_column
 
 # No name that a join makes up can be this one, so it changes none of them.
 _KEY_NUMBER = "\0key\0"
@@ -24,7 +24,9 @@ def join_in_parts(
     """What `join(left.whole())` gives, where it reads only the columns in `names`."""
 
     def keys_of(part: pl.DataFrame) -> pl.DataFrame:
-        return pl.DataFrame([to_series(part[name]).alias(str(at)) for at, name in enumerate(names)])
+        return pl.DataFrame(
+            {str(at): read_column(part, name, nested=False) for at, name in enumerate(names)}
+        )
 
     keys = _within_limit(left.shown_as("Collecting the keys").map(keys_of), names).distinct()
     seed = next(seed for seed in count() if keys.hash_rows(seed).n_unique() == keys.height)
