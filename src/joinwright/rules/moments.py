@@ -27,11 +27,10 @@ def of_one_moment(task: Task, seed: int, pieces: list[Piece], fitted: int) -> li
     if len(moved_dates) > 1:
         return pieces
 
-    ways = task.once(pieces_by_value, seed)
     reads: list[Node] = [
         node for source in dates for node in walk(source) if isinstance(node, ReadDate)
     ]
-    reads += [w.node.source for found in ways.values() for w in found if _is_date_field(w.node)]
+    reads += task.once(_dates_read, seed)
     reads = [read for read in dict.fromkeys(reads) if task.filled(read) & fitted == fitted]
     if not reads:
         return pieces
@@ -40,6 +39,11 @@ def of_one_moment(task: Task, seed: int, pieces: list[Piece], fitted: int) -> li
     # Nobody writes year, day, month, so an output that opens with the year shows the day order.
     moment, result = min(results, key=lambda found: _field_order(found[1]) == "ydm")
     return result if dates or moved_time or _is_whole_date(task, result, moment) else pieces
+
+
+def _dates_read(task: Task, seed: int) -> list[Node]:
+    ways = chain.from_iterable(task.once(pieces_by_value, seed).values())
+    return list(dict.fromkeys(way.node.source for way in ways if _is_date_field(way.node)))
 
 
 def _as_fields(
@@ -65,7 +69,7 @@ def _as_fields(
             node = WriteMoment(moment, option)
             ours, theirs = task.batch[node], task.batch[piece.node]
             if all(ours[row] == theirs[row] for row in members(fitted)):
-                return piece._replace(node=node)
+                return replace(piece, node=node)
         return piece
 
     result = [unified(piece) for piece in pieces]
@@ -82,7 +86,7 @@ def _as_fields(
 
 def _reformatted(pieces: list[Piece], change: Callable[[str], str]) -> list[Piece]:
     return [
-        piece._replace(node=replace(piece.node, format=change(piece.node.format)))
+        replace(piece, node=replace(piece.node, format=change(piece.node.format)))
         if isinstance(piece.node, WriteMoment)
         else piece
         for piece in pieces

@@ -9,6 +9,8 @@ import re
 from functools import lru_cache
 from itertools import groupby
 
+Spans = tuple[tuple[int, int], ...]
+
 SPACES = " \t\r\n\u00a0"
 _CASED = [chr(point) for point in (*range(0x180), *range(0x218, 0x21C), *range(0x386, 0x460))]
 
@@ -129,8 +131,8 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 
 @lru_cache(maxsize=32768)
-def spans(pattern: str, text: str) -> list[tuple[int, int]]:
-    return [found.span() for found in compiled(pattern).finditer(text)]
+def spans(pattern: str, text: str) -> Spans:
+    return tuple(map(re.Match.span, compiled(pattern).finditer(text)))
 
 
 def shape(text: str | None) -> str:

@@ -10,10 +10,13 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import count
 
+from msgspec import Struct
+
 from joinwright.rules import patterns
 from joinwright.rules.operators.logic import Literal
 from joinwright.rules.pieces import PROPOSERS
 from joinwright.rules.task import Piece, Task
+from joinwright.rules.tree import Node
 
 _PER_PIECE = 1.0
 _MID_NUMBER, _MID_WORD, _MID_KNOWN_WORD = 0.4, 0.8, 2.5
@@ -21,10 +24,21 @@ _RUN = f"{patterns.LETTERS}|{patterns.DIGITS}"
 _VISITS_PER_POSITION = 14
 _WAYS_PER_VALUE = 400
 _DEAR = 4.5
-_FAILED = -1
 
-Offsets = tuple[int, ...]
+Offsets = tuple[tuple[int, int], ...]
+#: What a piece gives on the examples, and whether it gives the same on every row.
+Outcome = tuple[tuple[str | None, ...], bool]
 Trail = tuple["Trail", Piece] | None
+
+
+class State(Struct, gc=False):
+    """`at` is how far the seed's output has got; `offsets`, each example that has not failed."""
+
+    cost: float
+    lost: float
+    at: int
+    offsets: Offsets
+    trail: Trail
 
 
 @dataclass(frozen=True)
@@ -102,10 +116,11 @@ class Search:
         for at in reversed(range(len(output))):
             jumps = (self._hope(at, self.ways[value][0]) for value in self.starting[at])
             self.to_go[at] = min((self.literal[at] + self.to_go[at + 1], *jumps))
-        self.heap: list[tuple[float, int, float, float, Offsets, Trail, str, int]] = []
+        self.heap: list[tuple[float, int, State, str, int]] = []
         self.order = count()
         self.bound = float("inf")
-        self.tried: set[object] = set()
+        self.tried: dict[object, set[object]] = {}
+        self.outcomes = task.once(_outcomes)
 
     def _price(self, at: int, piece: Piece) -> float:
         return piece.cost + _PER_PIECE + self.seams[at] + self.seams[at + len(piece.value)]
@@ -114,84 +129,78 @@ class Search:
         return self._price(at, piece) + self.to_go[at + len(piece.value)]
 
     def paths(self) -> Iterator[Path]:
-        seed, output = self.seed, self.output
+        output, batch = self.output, self.task.batch
         start = tuple(
-            0 if stake or row == seed else _FAILED for row, stake in enumerate(self.stakes)
+            (row, 0) for row, stake in enumerate(self.stakes) if stake or row == self.seed
         )
-        self._advance(0.0, 0.0, start, None, None)
+        self._advance(State(0.0, 0.0, 0, start, None), 0.0, None, [""] * self.task.size)
         visits: Counter[object] = Counter()
-        budget = self.task.batch.steps + self.task.effort.steps // 2
+        budget = batch.steps + self.task.effort.steps // 2
         while self.heap:
-            hope, _, cost, lost, offsets, trail, value, tried = heappop(self.heap)
-            at = offsets[seed]
+            hope, _, state, value, tried = heappop(self.heap)
+            at = state.at
             if hope > self.bound:
                 break
             if value:
-                if self.task.batch.steps < budget or (
-                    not tried and self.task.batch.steps < 2 * budget
-                ):
-                    self._try_pieces(cost, lost, offsets, trail, value, tried)
+                if batch.steps < budget or (not tried and batch.steps < 2 * budget):
+                    self._try_pieces(state, value, tried)
             elif at == len(output):
-                yield Path(cost, lost, _unwound(trail))
-            elif visits[at] < _VISITS_PER_POSITION and visits[offsets] < 3:
-                visits.update((at, offsets))
+                yield Path(state.cost, state.lost, _unwound(state.trail))
+            elif visits[at] < _VISITS_PER_POSITION and visits[state.offsets] < 3:
+                visits[at] += 1
+                visits[state.offsets] += 1
                 piece = Piece(self.literal[at], Literal(output[at]), output[at])
-                self._advance(cost + piece.cost, lost, offsets, (trail, piece), None)
+                self._advance(state, piece.cost, piece, [piece.value] * self.task.size)
                 for value in self.starting[at]:
-                    self._offer(cost, lost, offsets, trail, value, 0)
+                    self._offer(state, value, 0)
 
-    def _offer(
-        self, cost: float, lost: float, offsets: Offsets, trail: Trail, value: str, tried: int
-    ) -> None:
+    def _offer(self, state: State, value: str, tried: int) -> None:
         """Queue the untried ways to a value. They are run only if their turn comes."""
         if tried < len(self.ways[value]):
-            hope = cost + lost + self._hope(offsets[self.seed], self.ways[value][tried])
-            heappush(self.heap, (hope, -next(self.order), cost, lost, offsets, trail, value, tried))
+            hope = state.cost + state.lost + self._hope(state.at, self.ways[value][tried])
+            heappush(self.heap, (hope, -next(self.order), state, value, tried))
 
-    def _try_pieces(
-        self, cost: float, lost: float, offsets: Offsets, trail: Trail, value: str, tried: int
-    ) -> None:
-        batch, size = self.task.batch, self.task.size
+    def _try_pieces(self, state: State, value: str, tried: int) -> None:
         chunk = self.ways[value][tried : 2 * tried + 2]
+        seen = self.tried.setdefault((state.cost, state.offsets), set())
         for piece in chunk:
-            values = batch[piece.node][:size]
-            if piece.cost > _DEAR and _is_constant(batch[piece.node]):
-                continue
-            if values[self.seed] == value and (cost, offsets, values) not in self.tried:
-                self.tried.add((cost, offsets, values))
-                price = self._price(offsets[self.seed], piece)
-                self._advance(cost + price, lost, offsets, (trail, piece), values)
-        self._offer(cost, lost, offsets, trail, value, tried + len(chunk))
+            values, is_constant = self.outcomes.get(piece.node) or self._outcome(piece.node)
+            is_disguised = is_constant and piece.cost > _DEAR
+            if values[self.seed] == value and not is_disguised and values not in seen:
+                seen.add(values)
+                self._advance(state, self._price(state.at, piece), piece, values)
+        self._offer(state, value, tried + len(chunk))
+
+    def _outcome(self, node: Node) -> Outcome:
+        values = self.task.batch[node]
+        self.outcomes[node] = values[: self.task.size], _is_constant(values)
+        return self.outcomes[node]
 
     def _advance(
-        self,
-        cost: float,
-        lost: float,
-        offsets: Offsets,
-        trail: Trail,
-        values: Sequence[str | None] | None,
+        self, state: State, price: float, piece: Piece | None, values: Sequence[str | None]
     ) -> None:
-        written = trail[1].value if trail else ""
-        at = offsets[self.seed] + len(written)
+        outputs, limit, lost = self.task.outputs, self.limit, state.lost
+        at = state.at + len(piece.value) if piece else 0
         done = at == len(self.output)
-        moved = list(offsets)
-        for row, (offset, output) in enumerate(zip(offsets, self.task.outputs, strict=True)):
-            if offset == _FAILED:
-                continue
-            value = written if values is None else values[row]
-            if value and self.limit:
-                value = value[: self.limit - offset]
-            if (
-                value is None
-                or not output.startswith(value, offset)
-                or (done and offset + len(value) < len(output))
-            ):
-                moved[row], lost = _FAILED, lost + self.stakes[row]
-            else:
-                moved[row] += len(value)
-        self.task.batch.steps += len(offsets)
-        hope = cost + lost + self.to_go[at]
-        heappush(self.heap, (hope, -next(self.order), cost, lost, tuple(moved), trail, "", 0))
+        moved = []
+        for row, offset in state.offsets:
+            value = values[row]
+            if value and limit:
+                value = value[: limit - offset]
+            if value is not None and outputs[row].startswith(value, offset):
+                offset += len(value)
+                if not done or offset == len(outputs[row]):
+                    moved.append((row, offset))
+                    continue
+            lost += self.stakes[row]
+        self.task.batch.steps += len(outputs)
+        cost = state.cost + price
+        state = State(cost, lost, at, tuple(moved), piece and (state.trail, piece))
+        heappush(self.heap, (cost + lost + self.to_go[at], -next(self.order), state, "", 0))
+
+
+def _outcomes(_: Task) -> dict[Node, Outcome]:
+    return {}
 
 
 def _is_constant(values: Sequence[str | None]) -> bool:

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
+from msgspec import Struct
 from rapidfuzz.distance import Indel
 
 from joinwright.rules.operators.logic import Column
@@ -17,7 +18,7 @@ T = TypeVar("T")
 Example = tuple[Row, str]
 
 
-class Piece(NamedTuple):
+class Piece(Struct, frozen=True, gc=False):
     """A way to get `value` from the seed example. The cost says how far-fetched it is."""
 
     cost: float

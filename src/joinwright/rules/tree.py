@@ -21,8 +21,11 @@ Row: TypeAlias = tuple[str | None, ...]
 PolarsWriter: TypeAlias = Callable[["Node"], "pl.Expr"]
 
 
-class Node(msgspec.Struct, frozen=True, cache_hash=True):
-    """An operator states its meaning three times; a macro only says how it expands."""
+class Node(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
+    """An operator states its meaning three times; a macro only says how it expands.
+
+    A tree has no cycles, and a search makes so many that collecting would take a third of its time.
+    """
 
     @property
     def kind(self) -> str:

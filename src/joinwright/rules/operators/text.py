@@ -48,7 +48,7 @@ def ordinal(index: int) -> str:
     return f"{index + 1}{'th' if index % 100 in (10, 11, 12) else ending}"
 
 
-def cut(text: str, found: list[tuple[int, int]], index: int, keep: Keep) -> str | None:
+def cut(text: str, found: patterns.Spans, index: int, keep: Keep) -> str | None:
     count = len(found) + (keep == "field")
     if not -count <= index < count:
         return None

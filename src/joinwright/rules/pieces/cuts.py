@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from itertools import combinations, islice
+from itertools import islice
 
 from joinwright.rules import patterns
 from joinwright.rules.macros.text import Capitalise, JoinFilled, Trim, UpperFirst
@@ -132,10 +132,9 @@ def _second_steps(text: str, output: str, marks: list[Landmark], quick: bool) ->
 
 
 def _slices(text: str, within: str, middles: bool) -> Iterator[Step]:
-    size, lowered = len(text), text.lower()
-    places = range(size + 1) if size <= 32 else (*range(17), *range(size - 16, size + 1))
-    for start, stop in combinations(places, 2):
-        if (start > 0) + (stop < size) not in (1, 1 + middles) or lowered[start:stop] not in within:
+    size = len(text)
+    for start, stop in _shared_spans(text.lower(), size, within):
+        if (start > 0) + (stop < size) not in (1, 1 + middles):
             continue
         value = text[start:stop]
         if value != value.strip(SPACES):
@@ -154,6 +153,16 @@ def _slices(text: str, within: str, middles: bool) -> Iterator[Step]:
             ways.append((2.8 + stray + counted, start - size, stop - size))
         for cost, first, last in ways:
             yield cost, partial(Slice, start=first, stop=last), value
+
+
+def _shared_spans(text: str, size: int, within: str) -> Iterator[tuple[int, int]]:
+    """The parts that `within` holds too. Those of a long text begin and end near its ends."""
+    places = range(size + 1) if size <= 32 else (*range(17), *range(size - 16, size + 1))
+    for at, start in enumerate(places):
+        for stop in places[at + 1 :]:
+            if text[start:stop] not in within:
+                break
+            yield start, stop
 
 
 def cased(ways: list[Piece], text: str, output: str) -> Iterator[Piece]:

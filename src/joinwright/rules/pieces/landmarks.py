@@ -53,7 +53,7 @@ def landmarks(task: Task, column: Column) -> list[Landmark]:
         found.append((place_or_word(), _token(1.05)))
     distinct: dict[object, Landmark] = {}
     for pattern, costs in sorted(found, key=lambda landmark: min(landmark[1].values())):
-        places = tuple(tuple(spans(pattern, text)) for text in texts)
+        places = tuple(spans(pattern, text) for text in texts)
         if any(places):
             distinct.setdefault((places, tuple(sorted(costs))), (pattern, costs))
     return list(distinct.values())[: 9 if task.effort.quick else None]
