@@ -6,9 +6,9 @@ afterwards all the values see each other's wishes.
 """
 
 import zlib
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -71,47 +71,43 @@ def rank(problem: Problem, plan: Plan) -> Ranking:
     size, names = len(problem.values), plan.names(problem)
     if batch_count(size) == 1:
         return finish(plan.search(problem), len(problem.targets), names)
-
     sums = checksums(problem.values)
     batch = (sums % batch_count(size)).astype(np.uint16)
     rows = np.split(np.argsort(batch, kind="stable"), np.cumsum(np.bincount(batch))[:-1])
     sample = problem.values.part(np.flatnonzero(sums % sample_step(size) == 0))
     findings = plan.survey(problem.part(sample, size))
-    if regex.REGEX in plan.methods:
-        clues = in_parallel(lambda some: regex.clues(problem, problem.values.part(some)), rows)
-        findings.notation = frozenset().union(*clues)
     problem.findings.taught = findings.taught
-
-    def search(values: Column) -> tuple[Shortlist, rivalry.Tally]:
-        found = plan.search(problem.part(values, size, findings))
-        return found, rivalry.tally(found)
-
-    shortlists, tallies = _each_batch(problem, rows, search)
-    column = rivalry.whole_column(tallies)
+    shortlists, column = _search_each(problem, plan, rows, findings)
     ranking = Ranking.room_for(size, problem.width, names)
 
     def place(at: int) -> None:
         ranking.put(rows[at], finish(shortlists.pop(at), len(problem.targets), names, column))
 
-    del tallies
     list(in_parallel(place, range(len(rows))))
     return ranking
 
 
-def _each_batch(
-    problem: Problem, rows: list[Array], search: Callable[[Column], tuple[Shortlist, rivalry.Tally]]
-) -> tuple[dict[int, Shortlist], list[rivalry.Tally]]:
+def _search_each(
+    problem: Problem, plan: Plan, rows: list[Array], findings: Findings
+) -> tuple[dict[int, Shortlist], rivalry.Tally]:
+    """Batches are kept by number, so that each can be dropped once it has served."""
+    batches = dict(enumerate(map(problem.values.part, rows)))
+    if regex.REGEX in plan.methods:
+        clues = in_parallel(partial(regex.clues, problem), batches.values())
+        findings.notation = frozenset().union(*clues)
     # Progress is counted in batches, and a finding is told once.
     listener = progress.Listener(note=cache(progress.listener().note))
 
-    def quietly(some: Array) -> tuple[Shortlist, rivalry.Tally]:
+    def search(at: int) -> tuple[Shortlist, rivalry.Tally]:
         with progress.listening(listener):
-            return search(problem.values.part(some))
+            found = plan.search(problem.part(batches.pop(at), len(problem.values), findings))
+        return found, rivalry.tally(found)
 
     shortlists, tallies = {}, []
     # An LLM's calls are limited, and must go to the same values in every run.
-    for at, (found, tally) in enumerate((map if problem.llm else in_parallel)(quietly, rows)):
+    each: Any = map if problem.llm else in_parallel
+    for at, (found, tally) in enumerate(each(search, range(len(rows)))):
         shortlists[at] = found
         tallies.append(tally)
         progress.step("Matching", at + 1, len(rows))
-    return shortlists, tallies
+    return shortlists, rivalry.whole_column(tallies)

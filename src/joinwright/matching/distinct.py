@@ -40,12 +40,13 @@ def ranks(frame: pl.DataFrame) -> Array:
     """Number the distinct rows in sorted order, so that row order cannot matter."""
     if frame.is_empty():
         return np.zeros(frame.height, np.int64)
-    rows = (
-        pl.first()
-        if frame.width == 1 and not frame.to_series().has_nulls()
-        else pl.struct(pl.all())
-    )
-    return frame.select(rows.rank("dense")).to_series().to_numpy().astype(np.int64) - 1
+    # Polars sorts by several columns three times as fast as it ranks one.
+    ordered = frame.with_row_index("row").sort([*frame.columns, "row"])
+    differs = pl.any_horizontal(pl.col(frame.columns).ne_missing(pl.col(frame.columns).shift()))
+    numbers = np.cumsum(ordered.select(differs).to_series().to_numpy()[1:])
+    found = np.zeros(frame.height, np.int64)
+    found[ordered["row"].to_numpy()[1:]] = numbers
+    return found
 
 
 def key_texts(series: pl.Series) -> pl.Series:
@@ -91,4 +92,5 @@ def distinct_rows(cells: pl.DataFrame, blocks: Array | None) -> tuple[pl.DataFra
 
 def distinct(series: pl.Series, blocks: Array | None, decimal: str | None) -> tuple[Column, Keys]:
     texts, kept, keys = distinct_rows(key_texts(series).to_frame("text"), blocks)
-    return Column(texts["text"], kept, "." if series.dtype.is_numeric() else decimal), keys
+    # Adding nothing copies the texts in their new order, which speeds up every later pass.
+    return Column(texts["text"] + "", kept, "." if series.dtype.is_numeric() else decimal), keys

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from joinwright.matching.shortlist import Shortlist
-from joinwright.text.kernels import Array, kernel
-from joinwright.text.numbering import Numbering, numbered
+from joinwright.text.intrinsics import prefetch
+from joinwright.text.kernels import Array, kernel, offsets
+from joinwright.text.numbering import Numbering, numbered, pick
 
 _WORTH_A_LOOK = -9.0
 _SURE = 12.0
@@ -31,14 +32,20 @@ class Ledger(NamedTuple):
     @classmethod
     def of(cls, keys: Array, figures: Array) -> "Ledger":
         """From rows whose keys may repeat, such as those of several ledgers."""
-        numbers, distinct = numbered(keys)
-        merged = np.tile(_NOTHING[: figures.shape[1]], (len(distinct.keys), 1))
-        _merge(numbers, np.require(figures, np.float64, ["C", "W"]), merged)
+        return cls.of_parts([keys], [figures])
+
+    @classmethod
+    def of_parts(cls, keys: Sequence[Array], figures: Sequence[Array]) -> "Ledger":
+        numbers, distinct = numbered(np.concatenate(keys))
+        merged = np.empty((len(distinct.keys), figures[0].shape[1]))
+        merged[:] = _NOTHING[: merged.shape[1]]
+        for start, rows in zip(offsets(np.array([*map(len, keys)])), figures, strict=False):
+            _merge(numbers[start:], np.require(rows, np.float64, ["C", "W"]), merged)
         return cls(distinct, merged)
 
     def __call__(self, keys: Array) -> Array:
         """A row for each kind of figure, and a column for each of these keys."""
-        return self.figures[self.keys.find(keys)].T
+        return pick(self.figures, self.keys.find(keys)).T
 
 
 class Tally(NamedTuple):
@@ -81,7 +88,7 @@ def tally(found: Shortlist) -> Tally:
     wanted[:, _CLAIMED], wanted[:, _TOP_ODDS], wanted[:, _TOP_CONFIDENCE] = claim, odds, confidence
     scored = found.confidence[found.claim[:, 0] <= 0.5, 0]
     totals = len(found.target), len(scored), scored.sum(dtype=np.float64), (scored < 0.1).sum()
-    changes = Ledger.of(change, np.column_stack([lead, lead * confidence]))
+    changes = Ledger.of(change[lead], np.column_stack([lead[lead], confidence[lead]]))
     return Tally(Ledger.of(target, wanted), changes, np.array(totals, np.float64))
 
 
@@ -100,8 +107,8 @@ def whole_column(tallies: Sequence[Tally]) -> Tally:
 def _together(ledgers: Sequence[Ledger]) -> Ledger:
     if len(ledgers) == 1:
         return ledgers[0]
-    keys = np.concatenate([ledger.keys.keys for ledger in ledgers])
-    return Ledger.of(keys, np.concatenate([ledger.figures for ledger in ledgers]))
+    keys, figures = zip(*ledgers, strict=True)
+    return Ledger.of_parts([numbering.keys for numbering in keys], figures)
 
 
 def trust(column: Tally) -> float:
@@ -167,6 +174,7 @@ def _best_of_others(own: Array, highest: Array) -> Array:
 @kernel
 def _merge(numbers: Array, rows: Array, out: Array) -> None:
     for row in range(len(rows)):
+        prefetch(out, numbers[min(row + 8, len(rows) - 1)] * out.shape[1])
         given, kept = rows[row], out[numbers[row]]
         for at in range(min(_TOP_ODDS, len(given))):
             kept[at] += given[at]

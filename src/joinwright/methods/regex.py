@@ -71,9 +71,7 @@ def clues(problem: Problem, values: Column) -> frozenset[str]:
 
 
 def notation(column: Column, day_first: bool | None) -> frozenset[str]:
-    marked = column.part(np.flatnonzero(column.texts.str.contains(r"\d\D|\D\d").to_numpy()))
-    found = _readings(marked, day_first)
-    return found.shown if found else frozenset()
+    return patterns.clues(column.folded, day_first, column.decimal)
 
 
 def read_as(targets: Column, day_first: bool | None, shown: frozenset[str]) -> Column:

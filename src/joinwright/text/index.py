@@ -4,7 +4,7 @@ A query reads the postings of its rarest terms up to a budget, and only the docu
 after that are compared with it in full. So its cost does not grow with the number of documents.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from joinwright.threads import in_chunks, in_turn
 # Past the runner-up, a document with less of the best one's score is not worth returning.
 _FAR_BEHIND = 0.4
 _AHEAD = 16
+# For more documents than this, their sums do not stay in the processor's cache.
+_CACHED = 200_000
 _NEVER = 1 << 62
 
 
@@ -138,7 +140,7 @@ def _choose(index: Index, terms: Array, scratch: _Scratch) -> int:
         order[at] = np.int64(index.start[terms[at] + 1] - index.start[terms[at]]) << 32 | terms[at]
     count, previous = 0, np.int64((1 << 32) - 1)
     while budget > 0:
-        rarest = np.int64(_NEVER)
+        rarest: Any = np.int64(_NEVER)
         for at in range(len(order)):
             rarest = min(rarest, order[at] if order[at] > previous else _NEVER)
         if rarest == _NEVER or (rarest >> 32 > budget and count):
@@ -153,13 +155,18 @@ def _choose(index: Index, terms: Array, scratch: _Scratch) -> int:
 
 
 @kernel
-def _probe(index: Index, chosen: Array, block: int, scratch: _Scratch) -> int:
+def _probe(index: Index, chosen: Array, block: int, scratch: _Scratch) -> Any:
     """Score each document that has some of the chosen terms by those alone; count them."""
     sums, touched = scratch.sums, np.uint64(0)
+    for entry in chosen[: len(chosen) * (len(sums) > _CACHED)]:
+        start = index.start[entry & 0xFFFFFFFF]
+        for listed in index.postings[start : start + (entry >> 32)]:
+            prefetch(sums, listed)
     for entry in chosen:
         start, weight = index.start[entry & 0xFFFFFFFF], index.weight[entry & 0xFFFFFFFF]
         for listed in index.postings[start : start + (entry >> 32)]:
             document = np.uint32(listed)  # unsigned, which spares the test for a negative index
+            prefetch(index.inverse_norm, document)
             scratch.touched[touched] = document
             touched += np.uint64(sums[document] == 0)
             sums[document] += weight
@@ -173,7 +180,7 @@ def _probe(index: Index, chosen: Array, block: int, scratch: _Scratch) -> int:
 
 
 @kernel
-def _floor(scores: Array, room: int) -> float:
+def _floor(scores: Array, room: int) -> Any:
     """A score that `room` of these exceed, and few more; or 0. Counting is faster than sorting."""
     low, high, guess, above = np.float32(0), np.float32(0), scores[0], len(scores)
     for _ in range(10):
@@ -183,7 +190,7 @@ def _floor(scores: Array, room: int) -> float:
         for at in range(len(scores)):
             count = np.int32(count + (scores[at] > guess))
         if count >= room:
-            low, above = guess, count
+            low, above = guess, int(count)
         else:
             high = guess
         guess = np.float32((low + high) / 2 if high else low * 2)

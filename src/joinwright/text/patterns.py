@@ -40,13 +40,12 @@ class Readings(NamedTuple):
     """Each way to read a column's texts: a `key`, and the `share` of belief that it has.
 
     Day order and decimal mark are decided once for a column, by the conventions that its texts
-    have `shown`. Where nothing decides, both readings are kept at half a share.
+    show. Where nothing decides, both readings are kept at half a share.
     """
 
     dates: pl.DataFrame
     numbers: pl.DataFrame
     phones: pl.DataFrame
-    shown: frozenset[str]
     #: Whether some date, and whether some number, has two readings.
     undecided: tuple[bool, bool]
 
@@ -63,14 +62,24 @@ class Readings(NamedTuple):
 def read(
     texts: pl.Series, day_first: bool | None, decimal: str | None, elsewhere: frozenset[str]
 ) -> Readings | None:
-    """None if no text is short and has digits. `elsewhere` is what the rest of the column shows."""
+    """None if no text is short and has digits. `elsewhere` has the whole column's `clues`."""
     column, shown = _short_with_digits(texts), set(elsewhere)
     if column.is_empty():
         return None
     dates, numbers = _dates(column, day_first, shown), _numbers(column, decimal, shown)
     phones = _phones(column.join(dates, on="text", how="anti", maintain_order="left"))
     undecided = bool((dates["share"] < 1).any()), bool((numbers["share"] < 1).any())
-    return Readings(dates, numbers, phones, frozenset(shown), undecided)
+    return Readings(dates, numbers, phones, undecided)
+
+
+def clues(texts: pl.Series, day_first: bool | None, decimal: str | None) -> frozenset[str]:
+    """The conventions without which some of these texts cannot be read."""
+    column, shown = _short_with_digits(texts), set[str]()
+    column = column.filter(column["written"].str.contains("[-/.,]"))
+    if column.height:
+        _dates(column, day_first, shown)
+        _numbers(column, decimal, shown)
+    return frozenset(shown)
 
 
 def _short_with_digits(texts: pl.Series) -> pl.DataFrame:
