@@ -27,8 +27,10 @@ if TYPE_CHECKING:
     from joinwright.verbs.match import match
     from joinwright.verbs.transform import transform
 
-# Unless this is set before it loads, ONNX Runtime reports its use to Microsoft.
+# Unless these are set before they load, ONNX Runtime reports its use to Microsoft, and the
+# Hugging Face Hub's client describes the machine and each download to the Hub.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 __all__ = [
     "LLM",

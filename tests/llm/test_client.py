@@ -8,6 +8,7 @@ import pytest
 
 from joinwright import InvalidInput, JoinwrightWarning, MissingExtra
 from joinwright.llm import LLM, LLMError, Question, Usage
+from joinwright.progress import Listener, listening
 
 KEY = "test-key/0123456789"
 
@@ -188,3 +189,29 @@ def test_the_missing_extra_is_named(server, monkeypatch):
     monkeypatch.setitem(sys.modules, "openai", None)
     with pytest.raises(MissingExtra, match="'llm'"):
         connect(server)
+
+
+def test_an_interrupt_waits_for_no_call_and_begins_no_other(server):
+    llm = connect(server, concurrency=2, retries=0)
+    shout(llm, "z")
+    released, answered = threading.Event(), []
+
+    def answer(value):
+        if value != "a":
+            released.wait(30)
+        answered.append(value)
+        return json.dumps(value.upper())
+
+    def interrupt(*step):
+        raise KeyboardInterrupt
+
+    server.answer, before = answer, set(threading.enumerate())
+    with pytest.raises(KeyboardInterrupt), listening(Listener(step=interrupt)):
+        shout(llm, "abcdefgh")
+    assert answered == ["a"]
+    callers = set(threading.enumerate()) - before
+    assert all(thread.daemon for thread in callers)
+    released.set()
+    for thread in callers:
+        thread.join(30)
+    assert set(answered) <= set("abc")

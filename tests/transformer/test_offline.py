@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 SCRIPT = (
     "import joinwright as jw\n"
     "examples = [('oak', 'OAK'), ('ash', 'ASH')]\n"
@@ -19,3 +21,13 @@ def test_onnx_runtime_starts_no_telemetry(tmp_path):
     assert [
         path for path in tmp_path.rglob("*") if "numba" not in path.parts and path.is_file()
     ] == []
+
+
+def test_the_hubs_client_sends_no_telemetry():
+    pytest.importorskip("huggingface_hub")
+    script = "import joinwright; from huggingface_hub import constants as c; "
+    script += "print(c.HF_HUB_DISABLE_TELEMETRY)"
+    env = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
+    env.pop("DO_NOT_TRACK", None)
+    done = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, check=True)
+    assert done.stdout.strip() == b"True"

@@ -2,8 +2,9 @@ from random import Random
 
 import pytest
 
+from joinwright.threads import threaded
 from joinwright.training.transformer.samples import rich_sample
-from joinwright.transformer import Prompt, load_predictor, onnx_predictor, predict, reliability
+from joinwright.transformer import Prompt, load_predictor, predict, reliability
 from joinwright.transformer.checkpoints import SHIPPED
 
 NAMES = ["Ida Voss", "Leonard Marsh", "Wanda Ferro", "Tom Okonkwo", "Beatrix Hale", "Sam Whitlock"]
@@ -73,12 +74,11 @@ def test_a_prediction_does_not_depend_on_its_batch():
         ]
 
 
-def test_predictions_do_not_depend_on_the_thread_count(monkeypatch):
-    rng, found = Random(3), []
+def test_predictions_do_not_depend_on_the_thread_count():
+    rng = Random(3)
     prompts = [rich_sample(rng).prompt for _ in range(100)]
-    for threads in (1, 4):
-        monkeypatch.setattr(onnx_predictor, "_THREADS", threads)
-        found.append(load_predictor().predict(prompts))
+    answers = threaded(lambda threads: load_predictor().predict(prompts))
+    found = [answers(threads=threads) for threads in (1, 4)]
     assert found[0] == found[1]
 
 

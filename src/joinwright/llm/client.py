@@ -2,18 +2,17 @@
 
 import hashlib
 import json
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from threading import Event, Lock
+from threading import Lock
 
 from joinwright import progress
-from joinwright.errors import InvalidInput, JoinwrightWarning, MissingExtra
+from joinwright.errors import InvalidInput, MissingExtra, warn
 from joinwright.llm import prompts
 from joinwright.llm.cache import Cache
+from joinwright.llm.calling import concurrently
 from joinwright.llm.prompts import Messages, Question
 from joinwright.llm.server import LLMError, PromptRejected, Server
 
@@ -141,12 +140,12 @@ class LLM:
     def _affordable(self, new: dict[str, Messages]) -> list[tuple[str, Messages]]:
         calls = [(key, each) for key, each in new.items() if _size(each) <= MAX_PROMPT_BYTES]
         if len(calls) < len(new):
-            _warn(
+            warn(
                 f"{len(new) - len(calls):,} questions were not put to the LLM: each is over "
                 f"{MAX_PROMPT_BYTES:,} bytes. Shorten the values."
             )
         if len(calls) > self.calls_left:
-            _warn(
+            warn(
                 f"{len(calls) - self.calls_left:,} questions were not put to the LLM: "
                 f"max_calls={self.max_calls} is reached. Raise it to ask the rest."
             )
@@ -168,40 +167,31 @@ class LLM:
             )
 
     def _call_all(self, calls: list[tuple[str, Messages]]) -> None:
-        failed = Event()
         rejections: list[PromptRejected] = []
 
-        def call(key: str, messages: Messages) -> None:
-            if failed.is_set():
-                return
+        def call(asked: tuple[str, Messages]) -> None:
             try:
-                self._call(key, messages)
+                self._call(*asked)
             except PromptRejected as rejection:
                 self._count(0, 0)
                 rejections.append(rejection)
-            except BaseException:
-                failed.set()
-                raise
 
         # One at a time until the server has answered once, so that bad settings cost little.
-        done = 0
+        opening = 0
         while not self._has_answered:
-            if done == min(len(calls), _MAX_OPENING_REJECTIONS):
+            if opening == min(len(calls), _MAX_OPENING_REJECTIONS):
                 raise rejections[0]
-            call(*calls[done])
-            done += 1
-            progress.step("Asking the LLM", done, len(calls))
-        with ThreadPoolExecutor(self._concurrency) as pool:
-            try:
-                for future in as_completed([pool.submit(call, *each) for each in calls[done:]]):
-                    future.result()
-                    done += 1
-                    progress.step("Asking the LLM", done, len(calls))
-            finally:
-                # On an error or an interrupt, calls under way still finish and are cached.
-                failed.set()
+            call(calls[opening])
+            opening += 1
+            progress.step("Asking the LLM", opening, len(calls))
+        concurrently(
+            call,
+            calls[opening:],
+            self._concurrency,
+            lambda done: progress.step("Asking the LLM", opening + done, len(calls)),
+        )
         if rejections:
-            _warn(f"{len(rejections):,} questions were rejected. {rejections[0]}")
+            warn(f"{len(rejections):,} questions were rejected. {rejections[0]}")
 
     def _call(self, key: str, messages: Messages) -> None:
         reply = self._server.complete(self.model, messages, self._options)
@@ -254,7 +244,3 @@ def _report_unusable(replies: Sequence[str | None], answers: Sequence[object]) -
             f"{unusable:,} LLM replies were cut off or not in the form asked for, and count as no "
             "answer. A larger model, or a higher max_tokens in options=, may help."
         )
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, JoinwrightWarning, stacklevel=2)

@@ -1,10 +1,12 @@
 """Runs a Hugging Face ByT5 checkpoint, the kind of model that the paper fine-tunes."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from joinwright.errors import InvalidInput, MissingExtra
+from joinwright.threads import thread_count
 from joinwright.transformer.predictor import Prediction, Prompt
 from joinwright.transformer.serializer import EOS, MAX_BYTES, detokenize, serialize
 
@@ -21,6 +23,8 @@ _PROMPTS_AT_ONCE = 16
 
 def load_byt5(name: str | Path) -> Any:
     """A checkpoint in a folder or on the Hugging Face Hub."""
+    # Or transformers sends the model's name and the user's token to a conversion service.
+    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
     try:
         model = T5ForConditionalGeneration.from_pretrained(name)
     except (OSError, ValueError) as error:
@@ -43,7 +47,12 @@ class ByT5Predictor:
 
     def predict(self, prompts: Sequence[Prompt]) -> list[Prediction | None]:
         starts = range(0, len(prompts), _PROMPTS_AT_ONCE)
-        return [p for n in starts for p in self._generate(prompts[n : n + _PROMPTS_AT_ONCE])]
+        threads = torch.get_num_threads()
+        torch.set_num_threads(min(threads, thread_count()))
+        try:
+            return [p for n in starts for p in self._generate(prompts[n : n + _PROMPTS_AT_ONCE])]
+        finally:
+            torch.set_num_threads(threads)
 
     def _generate(self, prompts: Sequence[Prompt]) -> list[Prediction | None]:
         ids = token_ids([serialize(prompt) for prompt in prompts]).to(self._model.device)

@@ -1,8 +1,6 @@
 """Runs our own network with ONNX Runtime, by greedy decoding."""
 
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, groupby
 from pathlib import Path
 
@@ -10,13 +8,13 @@ import numpy as np
 import onnxruntime
 
 from joinwright.errors import InvalidInput
+from joinwright.threads import in_parallel
 from joinwright.transformer import reading, writing
 from joinwright.transformer.predictor import Prediction, Prompt
 from joinwright.transformer.serializer import EOS, MAX_BYTES, SOS, detokenize, spellings
 
 # Memory grows with the pairs of prompt bytes in a batch: about 200 bytes for each.
 _PAIRS_AT_ONCE = 300_000
-_THREADS = min(4, os.cpu_count() or 1)
 
 
 class OnnxPredictor:
@@ -39,9 +37,8 @@ class OnnxPredictor:
         def answer(batch: list[int]) -> list[Prediction | None]:
             return self._generate(reading.read([spelled[row] for row in batch], lengths[batch[0]]))
 
-        with ThreadPoolExecutor(_THREADS) as pool:
-            answers = chain.from_iterable(pool.map(answer, batches))
-            found = dict(zip(by_length, answers, strict=True))
+        answers = chain.from_iterable(in_parallel(answer, batches))
+        found = dict(zip(by_length, answers, strict=True))
         return [found[row] for row in range(len(prompts))]
 
     def _generate(self, prompts: reading.Reading) -> list[Prediction | None]:
