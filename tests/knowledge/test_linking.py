@@ -67,6 +67,12 @@ def test_known_entities_are_told_from_unknown_ones():
     assert (links.relation, links.coverage) == ("countries", 0.25)
 
 
+def test_short_names_among_other_things_are_linked():
+    values = ["Burma", "Zaire", "Ceylon", "Siam", "日本", "U.K.", "I.T."]
+    values += [f"Unit {n}" for n in range(8)]
+    assert [value for value, _ in linked(values, COUNTRIES)] == values[:6]
+
+
 def test_short_codes_among_other_things_stay_unlinked():
     values = ["Burma", "Zaire", "Ceylon", "Siam", "IT", "HR", *(f"Unit {n}" for n in range(8))]
     assert [value for value, _ in linked(values, COUNTRIES)] == values[:4]

@@ -162,9 +162,12 @@ def _anchors(column: Readings) -> list[Recognition]:
 def _entities(column: pl.DataFrame, reading: Recognition) -> pl.DataFrame:
     table = TABLES[reading.table]
     if reading.coverage < MOST:
-        # Among so much else, a short code may stand for anything.
+        # Among so much else, a short code may stand for anything. 日本 and U.K. are no codes.
         doubtful = [1, 2, *(n for n in (3, 4) if chance(table, n) > 2 * NAME_CHANCE)]
-        column = column.filter(~pl.col("key").str.len_chars().is_in(doubtful))
+        key, names = pl.col("key"), spellings(table, table.identifiers[:1])["key"]
+        is_name = key.str.contains(r"^\P{ASCII}{2}")
+        is_name |= pl.col("text").str.contains(r"^(?:\p{L}\.){2}") & key.is_in(names.implode())
+        column = column.filter(is_name | ~key.str.len_chars().is_in(doubtful))
     return identify(column, table, reading.field)
 
 
