@@ -5,9 +5,10 @@ import polars as pl
 from joinwright.columns.affinity import affinity
 from joinwright.columns.blame import blame, without_subgroups
 from joinwright.columns.claims import Relation, stacked
-from joinwright.columns.dependencies import Key, find_dependencies, keys_of
+from joinwright.columns.dependencies import find_dependencies
 from joinwright.columns.formats import format_strays, lone_gaps
 from joinwright.columns.formula_search import find_formula
+from joinwright.columns.keys import Key, keys_of
 from joinwright.columns.options import Options
 from joinwright.columns.sheet import Column, Sheet
 from joinwright.columns.spelling import misspellings

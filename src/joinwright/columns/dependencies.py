@@ -1,58 +1,20 @@
 """Columns whose value is settled by a key, as a postcode settles the city."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 
 import numpy as np
 import polars as pl
 
 from joinwright.columns.claims import claims, listed, quoted, stacked
-from joinwright.columns.sheet import BLANK, Array, Column, Sheet
+from joinwright.columns.keys import Key
+from joinwright.columns.sheet import BLANK, Array, Column, each_of
 from joinwright.columns.spelling import look_alike
 
-_SCREENED_ROWS = 50_000
-_SCREENED_PAIRS = 2_000
-_COLUMNS_PAIRED = 12
 _MOST_DEPENDENCIES = 8
 _MOST_DISSENT = 0.15
 # Above this share of a group, one rival value is a second answer and not a scatter of mistakes.
 _MOST_NOISE = 0.04
-
-
-@dataclass(frozen=True, eq=False)
-class Key:
-    """One or two columns that group the rows."""
-
-    columns: tuple[Column, ...]
-
-    def groups(self, rows: slice = slice(None)) -> Array:
-        first, *rest = (column.codes[rows] for column in self.columns)
-        if not rest:
-            return first
-        both = first.astype(np.int64) * len(self.columns[1].values) + rest[0]
-        dense = np.unique(both, return_inverse=True)[1].astype(np.int32)
-        return np.where((first == BLANK) | (rest[0] == BLANK), BLANK, dense)
-
-    @cached_property
-    def partners(self) -> tuple[Array, Array]:
-        """Some pairs of rows that share the key."""
-        groups = self.groups(slice(_SCREENED_ROWS))
-        order = np.argsort(groups, kind="stable")
-        ordered = groups[order]
-        at = np.flatnonzero((ordered[1:] == ordered[:-1]) & (ordered[1:] != BLANK))
-        at = at[np.argsort(order[at])[:_SCREENED_PAIRS]]
-        return order[at], order[at + 1]
-
-    def may_settle(self, target: Column) -> bool:
-        """A cheap first look: do rows that share the key agree more often than any two rows?"""
-        one, other = (target.codes[rows] for rows in self.partners)
-        known = (one != BLANK) & (other != BLANK)
-        if known.sum() < 20:
-            return bool(len(one))
-        by_chance = 1 - np.square(target.counts / len(target.filled)).sum()
-        return bool((one != other)[known].mean() <= min(0.5, 0.75 * by_chance))
 
 
 @dataclass(frozen=True)
@@ -160,14 +122,6 @@ class Dependency:
         return f"{self.target.name} depends on {listed(self.sources)}"
 
 
-def keys_of(sheet: Sheet) -> list[Key]:
-    """Every column that repeats itself, then pairs of those with the fewest values."""
-    repeating = [c for c in sheet.columns if 1 < len(c.values) < c.counts.sum()]
-    coarse = sorted(repeating, key=lambda column: len(column.values))[:_COLUMNS_PAIRED]
-    pairs = combinations(sorted(coarse, key=lambda column: column.place), 2)
-    return [*(Key((column,)) for column in repeating), *map(Key, pairs)]
-
-
 def find_dependencies(keys: list[Key], target: Column, told: bool) -> list[Dependency]:
     """Those on one column; and on two, unless one column already settles most cells."""
     if not 1 < len(target.values) < len(target.filled):
@@ -182,16 +136,16 @@ def find_dependencies(keys: list[Key], target: Column, told: bool) -> list[Depen
 
 
 def _holding(keys: list[Key], target: Column, told: bool) -> list[Dependency]:
-    def measured() -> Iterator[Dependency]:
-        for key in keys:
-            if key.may_settle(target):
-                groups = key.groups()
-                votes = _count_votes(groups, target)
-                if trust := _trust(votes, target, len(keys) * (0.1 if told else 1)):
-                    yield Dependency(key.columns, target, groups, votes, trust)
+    def measured(key: Key) -> Dependency | None:
+        if not key.may_settle(target):
+            return None
+        groups = key.groups()
+        votes = _count_votes(groups, target)
+        trust = _trust(votes, target, len(keys) * (0.1 if told else 1))
+        return Dependency(key.columns, target, groups, votes, trust) if trust else None
 
     best: list[Dependency] = []
-    for found in measured():
+    for found in filter(None, each_of(measured, keys, len(target.codes))):
         best = sorted([*best, found], key=lambda one: one.dissent_rate - one.reach / 10)
         del best[_MOST_DEPENDENCIES:]
     return best

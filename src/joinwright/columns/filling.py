@@ -8,9 +8,10 @@ import polars as pl
 
 from joinwright.columns.affinity import affinity
 from joinwright.columns.claims import Relation, quoted, stacked
-from joinwright.columns.dependencies import find_dependencies, keys_of
+from joinwright.columns.dependencies import find_dependencies
 from joinwright.columns.formula_search import find_formula, with_second_opinions
 from joinwright.columns.formulas import FEWEST_ROWS, Formula
+from joinwright.columns.keys import keys_of
 from joinwright.columns.modelled import model_claims
 from joinwright.columns.options import Options
 from joinwright.columns.sheet import BLANK, Array, Column, Sheet

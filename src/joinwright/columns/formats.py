@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 import polars as pl
 
 from joinwright.columns.claims import claims, quoted, stacked
-from joinwright.columns.sheet import Column
+from joinwright.columns.sheet import Column, each_of
 from joinwright.columns.spelling import look_alike
 
 _FEWEST_ROWS = 8
@@ -43,11 +43,10 @@ class Strays:
 
 @dataclass(frozen=True)
 class Profile:
-    """A column's distinct values, their counts, and a sample of its cells to judge it by."""
+    """A column's distinct values, and a sample of its cells to judge it by."""
 
     name: str
     values: pl.Series
-    counts: pl.Series
     sample: pl.Series
 
     def mostly(self, pattern: str, share: float = 1 - _MOST_STRAYS) -> bool:
@@ -60,7 +59,7 @@ class Profile:
         is_frequent = pl.len().over("text") >= max(4, 0.02 * sample.height)
         kept = sample.filter(~(is_word & is_frequent))["text"]
         usable = len(kept) >= max(_FEWEST_ROWS, sample.height / 2)
-        return Profile(self.name, self.values, self.counts, kept) if usable else self
+        return replace(self, sample=kept) if usable else self
 
 
 def format_strays(column: Column) -> pl.DataFrame:
@@ -69,9 +68,10 @@ def format_strays(column: Column) -> pl.DataFrame:
     if not column.is_text or filled < _FEWEST_ROWS:
         return stacked(())
     sample = column.text(column.filled[:_SAMPLE])
-    profile = Profile(column.name, column.values, pl.Series(column.counts), sample)
+    profile = Profile(column.name, column.values, sample)
     found = []
-    for strays in (strays for check in _CHECKS for strays in check(profile)):
+    checked = each_of(lambda check: list(check(profile)), _CHECKS, len(column.values))
+    for strays in chain.from_iterable(checked):
         mask = np.append(strays.mask.to_numpy(), False)
         count = column.counts[mask[:-1]].sum()
         if 0 < count <= max(1, _MOST_STRAYS * filled):
@@ -85,15 +85,10 @@ def format_strays(column: Column) -> pl.DataFrame:
 def lone_gaps(column: Column) -> pl.DataFrame:
     """The empty cells of a column that has hardly any."""
     empty, rows = column.empty, len(column.codes)
+    if len(empty) > _MOST_MISSING * rows:
+        return stacked(())
     reason = f"empty, while {len(column.filled):,} of the {rows:,} rows have a value"
-    return claims(
-        column,
-        empty[: len(empty) * (len(empty) <= _MOST_MISSING * rows)],
-        None,
-        0.55,
-        reason,
-        "gap",
-    )
+    return claims(column, empty, None, 0.55, reason, "gap")
 
 
 def _is_most(flags: pl.Series, share: float) -> bool:

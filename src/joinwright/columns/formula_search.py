@@ -77,7 +77,7 @@ def _missed(other: Formula, formula: Formula, kinds_shown: pl.Series) -> list[in
     """The filled rows that only `other` gets wrong, though it was shown rows of their kind."""
     wrong = ~other.tried["right"] & other.tried["output"].is_not_null()
     rows = formula.tried.filter(wrong, "right")["row"]
-    kinds = outlines(formula.inputs(rows.to_numpy()))
+    kinds = formula.outlines(rows.to_numpy())
     return rows.filter(kinds.is_in(kinds_shown.implode())).to_list()
 
 

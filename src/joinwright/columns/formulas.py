@@ -1,5 +1,6 @@
 """Columns that a rule computes from others, as a login from a name or a total from a price."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from joinwright.columns.claims import claims, listed
 from joinwright.columns.sheet import BLANK, Array, Column
 from joinwright.columns.spelling import look_alike
 from joinwright.rules import Rule
+from joinwright.threads import in_chunks
 
 FEWEST_ROWS = 3
 TRIED_ROWS = 2_000
@@ -23,6 +25,7 @@ OUTLINE = (
 )
 _LONG_RECORD = 30
 _JUDGED_ROWS = 300
+_ROWS_AT_ONCE = 65_536
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +46,10 @@ class Formula:
         return side_by_side(self.sources, rows)
 
     def outputs(self, rows: Array) -> pl.Series:
-        return self.rule.apply(self.inputs(rows)) if len(rows) else pl.Series(dtype=pl.String)
+        return self._mapped(self.rule.apply, rows) if len(rows) else pl.Series(dtype=pl.String)
+
+    def outlines(self, rows: Array) -> pl.Series:
+        return self._mapped(outlines, rows)
 
     def expect(self, rows: Array) -> pl.DataFrame:
         return self._claims(self._answers(rows))
@@ -102,6 +108,13 @@ class Formula:
             and 2 * unusual.sum() > len(unusual)
         )
 
+    def _mapped(self, compute: Callable[[pl.DataFrame], pl.Series], rows: Array) -> pl.Series:
+        """In chunks, which threads can share and Ctrl-C can come between."""
+        if len(rows) <= _ROWS_AT_ONCE:
+            return compute(self.inputs(rows))
+        parts = in_chunks(lambda some: compute(self.inputs(rows[some])), len(rows), _ROWS_AT_ONCE)
+        return pl.concat(list(parts), rechunk=True)
+
     def _answers(self, rows: Array) -> pl.DataFrame:
         answers = pl.DataFrame({"row": rows, "output": self.outputs(rows)})
         answers = answers.filter(pl.col("output").str.strip_chars() != "")
@@ -117,7 +130,7 @@ class Formula:
         if not len(rows):
             return answers.with_columns(confidence=0.0)
         least, weight = self.standing(self._record(self.tried.drop_nulls("output"), rows))
-        confidence = self.rule.confidences(self.inputs(rows))
+        confidence = self._mapped(self.rule.confidences, rows)
         return answers.with_columns(confidence=pl.max_horizontal(confidence, least) * weight)
 
     def standing(self, record: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
@@ -141,7 +154,7 @@ class Formula:
 
     def kinds(self, tried: pl.DataFrame) -> pl.DataFrame:
         """For each `kind` of input, how many rows were `tried` and how many bear each flag."""
-        return tried.group_by(kind=outlines(self.inputs(tried["row"].to_numpy()))).agg(
+        return tried.group_by(kind=self.outlines(tried["row"].to_numpy())).agg(
             pl.col(pl.Boolean).sum(), tried=pl.len()
         )
 
@@ -164,7 +177,7 @@ class Formula:
     def _record(self, tried: pl.DataFrame, rows: Array) -> pl.DataFrame:
         """For each of `rows`, how the rule did on the tried rows whose inputs look the same."""
         kinds = self.kinds(tried if len(rows) else tried.clear())
-        wanted = outlines(self.inputs(rows)).to_frame("kind")
+        wanted = self.outlines(rows).to_frame("kind")
         return wanted.join(kinds, on="kind", how="left", maintain_order="left").fill_null(0)
 
     @cached_property

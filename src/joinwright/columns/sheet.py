@@ -1,9 +1,9 @@
 """A table as codes into sorted distinct values, with its rows in an order of their own."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import polars as pl
@@ -14,11 +14,15 @@ from joinwright.progress import step
 from joinwright.tables.columns import find_column
 from joinwright.tables.frames import as_text
 from joinwright.tables.whole import column_names, read_column
+from joinwright.threads import in_parallel
 
 Array: TypeAlias = NDArray[Any]
+S = TypeVar("S")
+T = TypeVar("T")
 
 BLANK = -1
 MOST_COLUMNS = 300
+_ROWS_WORTH_THREADS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +51,7 @@ class Column:
         return self.decode(self.codes[rows])
 
     def decode(self, codes: Array) -> pl.Series:
-        return self.values.gather(pl.Series(codes).replace(BLANK, None))
+        return self.values.gather(pl.Series(codes).scatter(np.flatnonzero(codes == BLANK), None))
 
     def encode(self, texts: pl.Series) -> Array:
         """Each text's code; `BLANK` for one that the column does not hold."""
@@ -87,25 +91,29 @@ def read_sheet(table: Any, column: Hashable | None, using: Any) -> tuple[Sheet, 
     if len(set(map(str, names))) < len(names):
         raise InvalidInput("Two columns of the table have the same name. Rename one of them.")
 
-    read = []
-    mixed = np.zeros(len(table), np.uint64)
-    for done, name in enumerate(names):
-        step("Reading columns", done, len(names))
+    def read(name: Hashable) -> tuple[str, pl.Series, Array, bool]:
         series = read_column(table, name)
-        text = comparable_text(series)
-        values = text.unique().drop_nulls().sort()
-        values = values.filter(values.str.strip_chars() != "")
-        codes = _places(text, values)
+        return str(name), *_coded(series), series.dtype == pl.String
+
+    coded = []
+    mixed = np.zeros(len(table), np.uint64)
+    for name, values, codes, is_text in each_of(read, names, len(table)):
+        step("Reading columns", len(coded), len(names))
         mixed = (mixed ^ codes.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
         mixed ^= mixed >> np.uint64(29)
-        read.append((str(name), values, codes, series.dtype == pl.String))
+        coded.append((name, values, codes, is_text))
     origin = np.argsort(mixed)
     columns = tuple(
         Column(name, place, values, codes[origin], is_text)
-        for place, (name, values, codes, is_text) in enumerate(read)
+        for place, (name, values, codes, is_text) in enumerate(coded)
     )
     sheet = Sheet(columns, origin)
     return sheet, None if column is None else sheet[str(target)]
+
+
+def each_of(work: Callable[[S], T], items: Sequence[S], rows: int) -> Iterator[T]:
+    """`map`, on several threads if the table has so many rows that they pay."""
+    return in_parallel(work, items) if rows >= _ROWS_WORTH_THREADS else map(work, items)
 
 
 def comparable_text(series: pl.Series) -> pl.Series:
@@ -114,6 +122,19 @@ def comparable_text(series: pl.Series) -> pl.Series:
     if series.dtype == pl.Float64:
         series = series.zip_with((series.abs() > 1e9).fill_null(True), series.round_sig_figs(13))
     return as_text(series)
+
+
+def _coded(series: pl.Series) -> tuple[pl.Series, Array]:
+    """The sorted distinct texts that are not blank, and each cell's place among them."""
+    if series.dtype.is_integer() or series.dtype.is_temporal():
+        # Numbers are quicker to tell apart than their texts, and fewer need writing out.
+        distinct = series.unique().drop_nulls()
+        values, codes = _coded(comparable_text(distinct))
+        return values, np.append(codes, np.int32(BLANK))[_places(series, distinct)]
+    text = comparable_text(series)
+    values = text.unique().drop_nulls().sort()
+    values = values.filter(values.str.strip_chars() != "")
+    return values, _places(text, values)
 
 
 def _sources(names: list[Any], target: Hashable | None, using: Any) -> list[Any]:
