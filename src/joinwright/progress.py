@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import cache
 
 
 @dataclass(frozen=True)
@@ -27,18 +28,20 @@ def listening(chosen: Listener) -> Iterator[None]:
         _listener.reset(token)
 
 
-def listener() -> Listener:
-    return _listener.get()
+def for_repeated_work(steps: bool) -> Listener:
+    """The present listener, but that it is told each finding once, and perhaps no steps."""
+    now = _listener.get()
+    return Listener(now.step if steps else _SILENT.step, cache(now.note)) if heard() else now
 
 
 def step(stage: str, done: int, total: int) -> None:
-    listener().step(stage, done, total)
+    _listener.get().step(stage, done, total)
 
 
 def note(message: str) -> None:
-    listener().note(message)
+    _listener.get().note(message)
 
 
 def heard() -> bool:
     """Whether any interface listens."""
-    return listener() is not _SILENT
+    return _listener.get() is not _SILENT

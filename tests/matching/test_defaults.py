@@ -18,7 +18,11 @@ SAME = [
     ("CafÃ© RenÃ©e", "Café Renée"),
     ("O’Dwyer & Sons", "O'Dwyer and Sons"),
     ("Brightwash™ Detergent", "Brightwash Detergent"),
+    ("赵文海先生", "赵文海"),
+    ("赵 文海女士", "赵文海"),
+    ("森田花子", "森田花子様"),
     # typos
+    ("6 Ospery Rd, Whitmoor", "6 Osprey Road, Whitmoor"),
     ("Wexcombe Brewrey", "Wexcombe Brewery"),
     ("Wexcmbe Brewery", "Wexcombe Brewery"),
     ("Marguerite Dellacroix", "Marguerite Delacroix"),
@@ -75,6 +79,11 @@ SAME = [
 ]
 
 DIFFERENT = [
+    ("18 Larkfield St Whitmoor 40417", "18 Larkfield Avenue, Whitmoor 40417"),
+    ("18 Larkfield Dr, Whitmoor", "18 Larkfield Road, Whitmoor"),
+    ("6 Osprey Rd Apt 31 Whitmoor 40417", "6 Tannery Road, Apartment 31, Whitmoor 40417"),
+    ("6 West Osprey Street, Whitmoor 40417", "6 Park Street, Whitmoor 40417"),
+    ("赵文海", "赵海文"),
     ("INV-000123", "INV-000124"),
     ("INV-000123", "INV-001230"),
     ("INV-000123", "CRN-000123"),

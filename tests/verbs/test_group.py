@@ -59,3 +59,8 @@ def test_an_option_that_means_nothing_here_is_refused():
 def test_a_short_list_of_suppliers():
     values = ["Kestrel", "Kestrel Corp", "Kestral", "kestrel", "Kestrel", "Lumen", "Lumen Inc."]
     assert jw.group(values)["canonical"].to_list() == ["Kestrel"] * 5 + ["Lumen"] * 2
+
+
+def test_of_equally_common_names_the_usual_one_is_canonical():
+    found = jw.group(["Sverige", "Sweden", "Swedn", "Ivory Coast", "Peru", "Kenya", "Nepal"])
+    assert found["canonical"].to_list()[:3] == ["Sweden"] * 3

@@ -315,3 +315,16 @@ def test_the_column_that_names_a_thing_must_agree(ours, theirs, wanted):
 def test_exact_columns_of_two_types_compare_by_value(typed, text):
     left, right = tables(["Hallam Quary"], ["Hallam Quarry"], code=([typed], [text]))
     assert jw.join(left, right, "k", exact="code")["id_right"].to_list() == [0]
+
+
+@pytest.mark.parametrize("on", ["^n.*$", ["^n.*$", "*"]])
+@pytest.mark.parametrize("exact", [None, "*"])
+def test_columns_may_be_named_like_patterns(on, exact):
+    left = pl.DataFrame({"^n.*$": ["Tarn Mills", "Tarn Mills"], "*": [1, 2]})
+    right = pl.DataFrame({"^n.*$": ["TARN MILLS"], "*": ["1"]})
+    for reference in (right, jw.Index(right)):
+        joined = jw.join(left, reference, on, exact=exact, cardinality="1:1")
+        assert joined["match_status"][0] == "matched"
+    names = left.to_series()
+    assert jw.match(names, jw.Index(right.to_series()))["match"][0] == "TARN MILLS"
+    assert jw.candidates(names, names).height == jw.group(names).height == 2

@@ -7,7 +7,7 @@ afterwards all the values see each other's wishes.
 
 import zlib
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -95,8 +95,7 @@ def _search_each(
     if regex.REGEX in plan.methods:
         clues = in_parallel(partial(regex.clues, problem), batches.values())
         findings.notation = frozenset().union(*clues)
-    # Progress is counted in batches, and a finding is told once.
-    listener = progress.Listener(note=cache(progress.listener().note))
+    listener = progress.for_repeated_work(steps=False)
 
     def search(at: int) -> tuple[Shortlist, rivalry.Tally]:
         with progress.listening(listener):

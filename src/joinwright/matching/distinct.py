@@ -14,6 +14,7 @@ from joinwright.text.kernels import Array
 from joinwright.text.normalise import is_blank
 
 LONGEST_KEY = 10_000
+_FEW_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,16 @@ def ranks(frame: pl.DataFrame) -> Array:
     """Number the distinct rows in sorted order, so that row order cannot matter."""
     if frame.is_empty():
         return np.zeros(frame.height, np.int64)
+    if frame.height < _FEW_ROWS or frame.select(2 * pl.first().approx_n_unique() > pl.len()).item():
+        return _sorted_ranks(frame)
+    # Most rows repeat another, and need no sorting.
+    first = frame.select(pl.int_range(pl.len()).first().over(frame.columns)).to_series().to_numpy()
+    distinct, found = np.flatnonzero(first == np.arange(len(first))), np.empty(len(first), np.int64)
+    found[distinct] = _sorted_ranks(frame[distinct])
+    return found[first]
+
+
+def _sorted_ranks(frame: pl.DataFrame) -> Array:
     # Polars sorts by several columns three times as fast as it ranks one.
     ordered = frame.with_row_index("row").sort([*frame.columns, "row"])
     differs = pl.any_horizontal(pl.col(frame.columns).ne_missing(pl.col(frame.columns).shift()))
@@ -47,6 +58,11 @@ def ranks(frame: pl.DataFrame) -> Array:
     found = np.zeros(frame.height, np.int64)
     found[ordered["row"].to_numpy()[1:]] = numbers
     return found
+
+
+def as_key(series: pl.Series) -> pl.Series:
+    """Under a name that Polars will not take for a pattern, as it does `^a$` and `*`."""
+    return series.alias(f" {series.name}") if series.name.startswith(("^", "*")) else series
 
 
 def key_texts(series: pl.Series) -> pl.Series:
@@ -59,7 +75,7 @@ def key_texts(series: pl.Series) -> pl.Series:
     texts = as_text(series)
     if (texts.str.len_bytes() > LONGEST_KEY).any():
         for row in (texts.str.len_chars() > LONGEST_KEY).arg_true().head(1):
-            where = f" of column {series.name!r}" if series.name else ""
+            where = f" of column {series.name.strip()!r}" if series.name else ""
             raise InvalidInput(
                 f"Row {row + 1}{where} has {len(texts[row]):,} characters, and a key may have "
                 f"{LONGEST_KEY:,}. Match on a shorter column, or cut this one."

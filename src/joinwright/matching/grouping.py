@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from joinwright import knowledge
 from joinwright.matching.batches import Plan, rank
 from joinwright.matching.cascade import cascade
 from joinwright.matching.lookup import problem_for
@@ -62,14 +63,22 @@ def _match(
     return np.where(matched, ranking.target[:, 0], -1), confidence
 
 
+def _usual_names(texts: pl.Series) -> list[str]:
+    """What reference data calls the things that the column holds, such as Germany."""
+    found = knowledge.recognise(texts)
+    rows = knowledge.TABLES[found.table].rows() if found else pl.DataFrame()
+    return rows["name"].list.first().drop_nulls().to_list() if "name" in rows else []
+
+
 def _preference(problem: Problem, counts: Array) -> Array:
-    """Each text's place: the commonest first, then the cleanest, then the fullest."""
+    """Each text's place: the commonest first, then the usual name, the cleanest, the fullest."""
     tokens, words, text = problem.targets.tokens, problem.targets.once(census), pl.first()
     first = tokens.first
     # A misspelt word is one that no other text has.
     lone = np.cumsum(np.append(0, words.counts[words.words.find(tokens.hash)] == 1))
     keys = problem.targets.texts.to_frame().select(
         rare=-pl.Series(counts),
+        unusual=~text.is_in(_usual_names(problem.targets.texts)),
         untidy=text.str.contains(r"^\s|\s$|\s\s|[\p{Cf}\p{Cc}\uff01-\uff5e]|[,;]\s*$"),
         one_case=(text == text.str.to_lowercase()).cast(pl.Int8) * 2
         + (text == text.str.to_uppercase()),

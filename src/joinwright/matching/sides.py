@@ -115,5 +115,5 @@ def right_side(reference: Reference, keys: Keys, by_column: bool = False) -> Sid
 
 
 def _contents(table: Any, rows: Array) -> Array:
-    cells = (read_column(table, name).gather(rows) for name in column_names(table))
+    cells = (read_column(table, name).alias("").gather(rows) for name in column_names(table))
     return ranks(pl.DataFrame(as_text(some).alias(str(at)) for at, some in enumerate(cells)))

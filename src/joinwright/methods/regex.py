@@ -22,7 +22,7 @@ from joinwright.methods.keys import (
     within_blocks,
 )
 from joinwright.methods.problem import Leads, Method, Problem, Proposal
-from joinwright.methods.words import LEGAL_FORMS
+from joinwright.methods.words import HONORIFICS, LEGAL_FORMS
 from joinwright.text import patterns, signatures
 from joinwright.text.kernels import Array
 from joinwright.text.numbering import Buckets
@@ -33,7 +33,7 @@ Kinds = list[tuple[int, int]]
 
 _BELIEF = 0.99
 _BARE_BELIEF = 0.9
-_LEGAL_FORM = rf"(?:,? (?:{'|'.join(LEGAL_FORMS)})\.?)+$"
+_TITLE = rf"(?:(?:,? (?:{'|'.join(LEGAL_FORMS)})\.?)+| ?(?:{'|'.join(HONORIFICS)}))$"
 _ACRONYMS = [
     (ACRONYM, INITIALS),
     (ACRONYM, MAIN_INITIALS),
@@ -155,21 +155,24 @@ def _by_signature(problem: Problem, kinds: Kinds, belief: float, values: Array) 
 
 
 def _by_bare_name(problem: Problem, values: Array) -> pl.DataFrame:
-    """A company's name, with its legal form on one side only."""
+    """A name with its legal form, or its honorific, on one side only."""
     ours, found = keyed(problem.values.folded, values), [NO_PAIRS]
-    for names, table in ((_without_legal_form(ours), by_folded_text), (ours, _by_name_alone)):
+    for names, table in ((_without_title(ours), by_folded_text), (ours, _by_name_alone)):
         if names.height and (theirs := problem.targets.once(table)).rows.height:
             found.append(equal_keys(problem, names, theirs, _BARE_BELIEF)[NO_PAIRS.columns])
     return pl.concat(found)
 
 
 def _by_name_alone(targets: Column) -> KeyTable:
-    return KeyTable.of(targets, _without_legal_form(keyed(targets.folded)))
+    return KeyTable.of(targets, _without_title(keyed(targets.folded)))
 
 
-def _without_legal_form(names: pl.DataFrame) -> pl.DataFrame:
-    names = names.filter(names["key"].str.contains(_LEGAL_FORM))
-    return names.with_columns(pl.col("key").str.replace(_LEGAL_FORM, "")) if names.height else names
+def _without_title(names: pl.DataFrame) -> pl.DataFrame:
+    names = names.filter(names["key"].str.contains(_TITLE))
+    if names.is_empty():
+        return names
+    bare = pl.col("key").str.replace(_TITLE, "").str.replace(r"^(\p{Han}+) (\p{Han}+)$", "$1$2")
+    return names.with_columns(bare)
 
 
 REGEX = Method("regex", propose, by_value=True, needs=(_by_each_signature, _by_name_alone))

@@ -110,6 +110,8 @@ _OPPOSITE_PREFIXES = (
 LEGAL_FORMS = (
     "inc incorporated corp corporation ltd limited llc llp plc gmbh pty pvt sarl srl bv".split()
 )
+#: Those that follow a name in Chinese, Japanese and Korean.
+HONORIFICS = "先生 女士 小姐 様 さん 님 씨".split()
 #: What people type for "no value". Such a text matches its equal, and nothing that is only like it.
 PLACEHOLDERS = "n/a;n.a.;na;nan;none;null;nil;unknown;not known;missing;other;tba;tbc;tbd".split(
     ";"

@@ -49,6 +49,7 @@ def conflicts(corpus: Corpus, a: Side, b: Side) -> bool:
         _stray_marker(corpus, a, others)
         or _stray_marker(corpus, b, others)
         or order_conflicts(corpus, a, b)
+        or _other_street(corpus, a, b)
         or _other_mailbox(corpus, a, b)
         or _other_mailbox(corpus, b, a)
         or _clash(corpus, a, b, others)
@@ -168,6 +169,29 @@ def _is_label(corpus: Corpus, token: int, own: int) -> bool:
     """A word in most of its own column and none of the other, as `Police` beside `Fire`."""
     size, counts = corpus.sizes[own], corpus.counts[corpus.word[token]]
     return corpus.kind[token] == WORD and counts[1 - own] == 0 and counts[own] >= max(2, size / 2)
+
+
+@kernel
+def _other_street(corpus: Corpus, a: Side, b: Side) -> bool:
+    """One house number and one town do not make `4 Elm Road` and `4 Oak Road` one address."""
+    return _has_own_street(corpus, a) and _has_own_street(corpus, b)
+
+
+@kernel
+def _has_own_street(corpus: Corpus, side: Side) -> bool:
+    """Whether a number comes first, then a name that the other text lacks, then a kind of road."""
+    if len(side.link) < 3 or corpus.kind[side.first] != NUMBER:
+        return False
+    named = False
+    for at in range(1, min(len(side.link), _SHORT + 1)):
+        kind = corpus.kind[side.first + at]
+        if kind == GENERIC and named:
+            return True
+        if kind in (WORD, GIVEN_NAME, GENERIC):
+            if side.link[at] and side.link[at] != LOOSE:
+                return False
+            named = True
+    return False
 
 
 @kernel

@@ -57,6 +57,20 @@ def make_lexicon(
         # `St` may be a street or a saint, and `S` anything: those only relate to their synonyms.
         sure = [w for w in group if w in hashed and uses[w] == 1 and not _is_one_letter(w)]
         meaning.update((word, sure[0]) for word in sure)
+    # Even so, `St` is no avenue.
+    unsure = [(w, group[0]) for group in synonyms for w in group if uses[w] > 1 and len(w) > 1]
+    readings = {(short, word) for group in synonyms for short in group for word in group}
+    by_relation[OPPOSED] = [
+        *opposites,
+        *(
+            (short, other)
+            for short, word in unsure
+            for group in opposites
+            if word in group
+            for other in group
+            if (short, other) not in readings
+        ),
+    ]
     related = {
         pair: relation
         for relation, groups in by_relation.items()

@@ -3,7 +3,10 @@
 from joinwright.text.align import SAME, Side
 from joinwright.text.corpus import Corpus, points_somewhere
 from joinwright.text.kernels import kernel
-from joinwright.text.tokens import CODE, NUMBER, SLASHED
+from joinwright.text.tokens import CODE, IDEOGRAPH, NUMBER, SLASHED
+
+# A Chinese or Korean name: a family name, and two characters whose order matters.
+_NAME = 3
 
 
 @kernel
@@ -46,7 +49,8 @@ def _swapped_in_place(corpus: Corpus, a: Side, b: Side) -> bool:
         x, y = a.first + at, b.first + at
         if corpus.word[x] == corpus.word[y]:
             continue
-        if corpus.kind[x] == corpus.kind[y] and corpus.kind[x] in (NUMBER, CODE):
+        in_a_name = corpus.kind[x] == IDEOGRAPH and len(a.link) == _NAME and a.partner[0] == 0
+        if corpus.kind[x] == corpus.kind[y] and (corpus.kind[x] in (NUMBER, CODE) or in_a_name):
             swapped |= a.link[at] == SAME and b.link[at] == SAME
         elif a.partner[at] != at:
             return False

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from joinwright.errors import InvalidInput
+from joinwright.matching.distinct import as_key
 from joinwright.matching.lookup import look_up
 from joinwright.matching.options import NAMES, Options
 from joinwright.matching.remembered import remembered
@@ -34,7 +35,7 @@ def candidates(
     """
     if not isinstance(n, Integral) or not 1 <= n <= MOST_CANDIDATES:
         raise InvalidInput(f"n must be a whole number from 1 to {MOST_CANDIDATES}, not {n!r}.")
-    left, reference = to_series(values, "values"), of_targets(targets)
+    left, reference = as_key(to_series(values, "values")), of_targets(targets)
     settings = Options.of(options)
     lookup = look_up(left, reference, settings, at_least=n)
     right, theirs = reference.texts, reference.once(right_side, lookup.right)

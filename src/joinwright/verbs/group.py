@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from joinwright import progress
 from joinwright.errors import InvalidInput
 from joinwright.matching.decide import or_null
-from joinwright.matching.distinct import distinct
+from joinwright.matching.distinct import as_key, distinct
 from joinwright.matching.grouping import gather
 from joinwright.matching.options import Options
 from joinwright.tables.frames import frame_like, to_series
@@ -30,9 +31,10 @@ def group(values: Any, *, threads: int | None = None, **options: Any) -> Any:
     """
     for name in set(options) - set(_OPTIONS):
         raise InvalidInput(f"group takes {', '.join(_OPTIONS)}, but not {name}.")
-    series, settings = to_series(values, "values"), Options.of(options)
+    series, settings = as_key(to_series(values, "values")), Options.of(options)
     column, keys = distinct(series, None, settings.decimal)
-    canonical, confidence = gather(column, keys.sizes, series.dtype, settings)
+    with progress.listening(progress.for_repeated_work(steps=True)):
+        canonical, confidence = gather(column, keys.sizes, series.dtype, settings)
     number = np.unique(canonical, return_inverse=True)[1]
     key = or_null(keys.of_row)
     result = {

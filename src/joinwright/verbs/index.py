@@ -5,6 +5,7 @@ from typing import Any
 import polars as pl
 
 from joinwright.errors import InvalidInput
+from joinwright.matching.distinct import as_key
 from joinwright.matching.lookup import warm_up
 from joinwright.matching.options import Options
 from joinwright.matching.records import look_up_records
@@ -42,8 +43,8 @@ class Index:
         elif on is None and exact is None:
             column = to_series(targets, "targets")
             # Polars would go on sharing a NumPy array's numbers.
-            column = column.gather(pl.int_range(len(column), eager=True))
-            self._table = column.to_frame(column.name or "target")
+            copy = as_key(column).gather(pl.int_range(len(column), eager=True))
+            self._table = copy.to_frame(column.name or "target")
         else:
             raise InvalidInput("on and exact name a table's columns. Leave them out for a column.")
         names = column_names(self._table)
@@ -79,7 +80,7 @@ class Index:
 def of_targets(targets: Any) -> Reference:
     """The reference for a column, or for an index of one."""
     if not isinstance(targets, Index):
-        return Reference([to_series(targets, "targets")])
+        return Reference([as_key(to_series(targets, "targets"))])
     if len(targets._on) != 1:
         raise InvalidInput(
             "The targets must be one column, and this index is of a table. "
@@ -99,9 +100,12 @@ def listed(names: Any) -> list[Any]:
     return [] if names is None else list(names) if isinstance(names, list | tuple) else [names]
 
 
+def read_keys(table: Any, names: list[Any], what: str) -> list[pl.Series]:
+    return [as_key(read_column(table, name, what, nested=False)) for name in names]
+
+
 def _read(table: Any, keys: list[Any], exact: list[Any]) -> Reference:
-    columns, equal = ([read_column(table, n, RIGHT) for n in some] for some in (keys, exact))
-    return Reference(columns, equal, table)
+    return Reference(read_keys(table, keys, RIGHT), read_keys(table, exact, RIGHT), table)
 
 
 def _snapshot(table: Any) -> Any:

@@ -16,9 +16,9 @@ from joinwright.matching.options import NAMES, Options, require_one_of
 from joinwright.matching.records import look_up_records
 from joinwright.matching.remembered import remembered
 from joinwright.matching.sides import Side, right_side
-from joinwright.tables.whole import as_table, assemble, read_column
+from joinwright.tables.whole import as_table, assemble
 from joinwright.threads import threaded
-from joinwright.verbs.index import listed, of_table
+from joinwright.verbs.index import listed, of_table, read_keys
 from joinwright.verbs.replay import replaying
 
 HOWS = ("left", "inner", "full", "anti")
@@ -106,7 +106,7 @@ def _pair_up(
     require_one_of(how, HOWS, "how")
     settings, table = Options.of(options), as_table(left, _LEFT)
     names, exact = key_names(on, left_on, right_on), listed(exact)
-    keys, equal = ([read_column(table, n, _LEFT) for n in some] for some in (names[0], exact))
+    keys, equal = (read_keys(table, some, _LEFT) for some in (names[0], exact))
     reference, blocks = in_blocks(equal, of_table(right, names[1], exact))
     by_column = len(keys) == len(reference.columns) > 1 and not settings.needs_one_text
     if by_column:

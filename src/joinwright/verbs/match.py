@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from joinwright.matching.decide import decide, or_null
+from joinwright.matching.distinct import as_key
 from joinwright.matching.lookup import look_up
 from joinwright.matching.options import MIN_CONFIDENCE, Options
 from joinwright.matching.remembered import remembered
@@ -69,7 +70,7 @@ def match(
         edit_bounds=edit_bounds,
         recipe=recipe,
     )
-    left, reference = to_series(values, "values"), of_targets(targets)
+    left, reference = as_key(to_series(values, "values")), of_targets(targets)
     lookup = look_up(left, reference, options)
     right, theirs = reference.texts, reference.once(right_side, lookup.right)
     lookup = remembered(lookup, options, Side([left], lookup.left), theirs)
