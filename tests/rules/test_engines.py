@@ -3,10 +3,12 @@
 import random
 import typing
 
+import polars as pl
+
 from joinwright.rules import Rule, patterns
 from joinwright.rules.macros import dates, numbers
 from joinwright.rules.macros import text as macros
-from joinwright.rules.operators import arithmetic, logic, loop, text
+from joinwright.rules.operators import arithmetic, cut, logic, loop, text
 from joinwright.rules.storage import NODES
 from joinwright.rules.tree import Batch, Node, Numeric, walk
 
@@ -53,7 +55,7 @@ def random_text(pick, depth, leaves):
     least, most = pick([(0, 0), (2, 2), (0, 3), (1, 4)])
     codes = "YmdjVGuyBbAaqwoHIMSpPNn"
     makers = [
-        *[lambda: text.Cut(source(), pick(PATTERNS), index(), pick(keeps))] * 8,
+        *[lambda: cut.Cut(source(), pick(PATTERNS), index(), pick(keeps))] * 8,
         *[lambda: text.Slice(source(), index(), pick([None, 1, 3, -1, -2]))] * 2,
         lambda: text.Extract(source(), "([a-z]+)([0-9]*)", pick([1, 2])),
         lambda: text.Has(source(), pick(PATTERNS), pick([1, 2, 3])),
@@ -164,3 +166,19 @@ def test_engines_agree_on_random_rules(engine):
 
 def test_random_rules_survive_json():
     assert [Rule.from_json(rule.to_json()) for rule in RULES] == RULES
+
+
+def test_every_cut_gives_in_polars_what_it_gives_in_python():
+    cuts = [
+        cut.Cut(logic.Column(), pattern, index, keep)
+        for pattern in (*PATTERNS, patterns.escape("^"), "-")
+        for index in (0, 1, 3, -1, -2, -4)
+        for keep in typing.get_args(cut.Keep)
+    ]
+    frame, batch = pl.DataFrame({"a": VALUES}), Batch([(value,) for value in VALUES])
+    wrong = [
+        str(node)
+        for node in cuts
+        if tuple(frame.select(Rule(node).to_polars("a")).to_series()) != batch[node]
+    ]
+    assert wrong[:5] == []

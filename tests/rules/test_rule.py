@@ -123,3 +123,16 @@ def test_damaged_json(text, cause):
 
 def test_json_holds_no_example():
     assert "Lovelace" not in RULE.to_json()
+
+
+@pytest.mark.parametrize("distinct", [20, 2_000])
+def test_many_values_get_the_answers_that_few_do(distinct):
+    rule = jw.learn([(("Oak, Elm, Ash", "x"), "Elm x"), (("Fir, Yew, Box", "yz"), "Yew yz")])
+    forms = ["A{}, Bb, Cc", "A, B{}, C, D", "A, B{} (b), C", "A, b-{}, C", "{}", "A, {}1, C"]
+    letters = ["".join(chr(97 + int(digit)) for digit in str(n)) for n in range(distinct)]
+    values = [(form.format(word), "q") for word in letters for form in forms] + [(None, None)]
+    values *= 2_000 // distinct
+    few = [rule.answers(values[at : at + 5_000]) for at in range(0, len(values), 5_000)]
+    assert rule.answers(values).equals(pl.concat(few))
+    assert rule.apply(values) == pl.concat(few)["output"].to_list()
+    assert few[0]["confidence"].n_unique() > 3

@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from joinwright.rules import patterns
+from joinwright.rules.operators.cut import Cut
 from joinwright.rules.operators.loop import Each
-from joinwright.rules.operators.text import Cut, Slice
+from joinwright.rules.operators.text import Slice
 from joinwright.rules.tree import Node, Row, walk
 
-OUTLINE = ((f"{patterns.LETTERS}", "a"), (patterns.DIGITS, "9"))
+OUTLINE = ((patterns.LETTERS, "a"), (patterns.DIGITS, "9"))
 LONGEST_OUTLINE = 200
+_MANY, _LONGEST_OUTLINE_PATTERN = 10_000, 400
 _PLAIN = "a9 \t"
 WITHIN_WORDS = "[a9](?:[-'’_.][a9]|,9)+"
 
@@ -46,15 +48,23 @@ def outline(row: Row) -> str:
     return reduce(lambda t, step: patterns.compiled(step[0]).sub(step[1], t), OUTLINE, text)
 
 
-def _outlines(frame: pl.DataFrame) -> pl.Series:
+def _strange_rows(frame: pl.DataFrame, known: tuple[str, ...]) -> pl.DataFrame:
+    """The `row` and `outline` of those whose outline is not a known one."""
     text = pl.concat_str(pl.all().fill_null(""), separator="\t").str.head(LONGEST_OUTLINE)
+    rows, outlines = frame.select(outline=text).with_row_index("row"), pl.col("outline")
+    # Most rows are like an example, and one regex tells so far sooner than outlining them would.
+    if frame.height > _MANY and 0 < sum(map(len, known)) < _LONGEST_OUTLINE_PATTERN:
+        rows = rows.filter(~outlines.str.contains(_pattern_of(known)))
     for pattern, mark in OUTLINE:
-        text = text.str.replace_all(patterns.spelled_out(pattern), mark)
-    return frame.select(text).to_series()
+        outlines = outlines.str.replace_all(patterns.spelled_out(pattern), mark)
+    is_known = pl.col("outline").is_in(pl.Series(known, dtype=pl.String).implode())
+    return rows.with_columns(outlines).filter(~is_known)
 
 
-def _is_strange(outlines: pl.Series, known: tuple[str, ...]) -> pl.Series:
-    return ~outlines.is_in(pl.Series(known, dtype=pl.String).implode())
+def _pattern_of(outlines: tuple[str, ...]) -> str:
+    runs = str.maketrans({mark: pattern for pattern, mark in OUTLINE})
+    options = (patterns.escape(shape).translate(runs) for shape in outlines)
+    return patterns.spelled_out(f"^(?:{'|'.join(options)})\\z")
 
 
 def new_marks(program: Node, known: tuple[str, ...]) -> str | None:
@@ -99,20 +109,26 @@ def estimate(
     outputs: pl.Series,
     rivals: Sequence[pl.Series],
 ) -> pl.Series:
-    outlines, known = _outlines(inputs), evidence.input_shapes
+    def marked(rows: pl.DataFrame) -> pl.Series:
+        return pl.repeat(False, inputs.height, eager=True).scatter(rows["row"], True)
+
+    known, outlines = evidence.input_shapes, pl.col("outline").str
+    # Only a strange outline can have a new mark, or more separators than any example.
+    strange = _strange_rows(inputs, known)
     doubts = Doubts(
-        _is_strange(outlines, known),
-        _is_strange(_outlines(outputs.to_frame()), evidence.output_shapes),
+        marked(strange),
+        marked(_strange_rows(outputs.to_frame(), evidence.output_shapes)),
         [(theirs != outputs).fill_null(False).cast(pl.Float64) for theirs in rivals],
         [
-            outlines.str.count_matches(mark, literal=True) > most
+            marked(strange.filter(outlines.count_matches(mark, literal=True) > most))
             for mark, most in most_separators(program, known).items()
         ],
     )
     if new := new_marks(program, known):
+        with_new = strange.filter(outlines.contains(new))
+        between_words = with_new.filter(outlines.replace_all(WITHIN_WORDS, "a").str.contains(new))
         doubts = doubts._replace(
-            new_mark=outlines.str.contains(new),
-            new_mark_between_words=outlines.str.replace_all(WITHIN_WORDS, "a").str.contains(new),
+            new_mark=marked(with_new), new_mark_between_words=marked(between_words)
         )
     found = chance(evidence, support, example_count, doubts)
     return found.cast(pl.Float64).set(outputs.is_null(), None).alias("confidence")

@@ -12,8 +12,15 @@ from joinwright.rules.tree import Node
 
 
 def to_polars(program: Node, columns: Sequence[str | pl.Expr]) -> pl.Expr:
-    """What is used twice becomes a field of a struct, so that it is computed once."""
-    shared = _used_twice(program)
+    return together([program], columns).struct.field("0").alias("output")
+
+
+def together(programs: Sequence[Node], columns: Sequence[str | pl.Expr]) -> pl.Expr:
+    """A struct in which each program's field is named by its place.
+
+    What is used twice becomes a field as well, so that it is computed once.
+    """
+    shared = _used_twice(programs)
     inputs = [filled(_column(column).cast(pl.String)) for column in columns]
     scope = pl.struct([column.alias(f"column{index}") for index, column in enumerate(inputs)])
     names: dict[Node, str] = {}
@@ -30,11 +37,11 @@ def to_polars(program: Node, columns: Sequence[str | pl.Expr]) -> pl.Expr:
             scope = scope.struct.with_fields(value.alias(names[node]))
         return pl.field(names[node])
 
-    output = write(program).alias("output")
-    return scope.struct.with_fields(output).struct.field("output")
+    outputs = [write(program).alias(str(place)) for place, program in enumerate(programs)]
+    return scope.struct.with_fields(outputs)
 
 
-def _used_twice(program: Node) -> set[Node]:
+def _used_twice(programs: Sequence[Node]) -> set[Node]:
     uses: Counter[Node] = Counter()
 
     def count(node: Node) -> pl.Expr:
@@ -44,7 +51,8 @@ def _used_twice(program: Node) -> set[Node]:
                 node.polars(count)
         return pl.element()
 
-    count(program)
+    for program in programs:
+        count(program)
     return {node for node, times in uses.items() if times > 1}
 
 

@@ -12,8 +12,9 @@ from joinwright.rules.macros.dates import ReadDate, ReadDuration, ReadTime
 from joinwright.rules.macros.numbers import ReadNumber, ReadScaled
 from joinwright.rules.macros.text import Count, HasUnit, HasWord, UnlessBlank
 from joinwright.rules.operators.arithmetic import Arithmetic
+from joinwright.rules.operators.cut import Cut
 from joinwright.rules.operators.logic import Agree, Column, Concat, First, Literal, When, first
-from joinwright.rules.operators.text import Cut, Has, Lookup, Lower, Slice
+from joinwright.rules.operators.text import Has, Lookup, Lower, Slice
 from joinwright.rules.pieces.calendars import date_readers, other_order, shown_order
 from joinwright.rules.pieces.readings import shown_decimal
 from joinwright.rules.task import Task, members

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from joinwright.rules.operators.cut import Cut
 from joinwright.rules.operators.logic import Column
-from joinwright.rules.operators.text import Cut, Lookup, Pad, Replace, Slice
+from joinwright.rules.operators.text import Lookup, Pad, Replace, Slice
 from joinwright.rules.patterns import LABEL
 from joinwright.rules.places import places
 from joinwright.rules.task import Task, members

@@ -114,6 +114,10 @@ def one_of(characters: str) -> str:
     return "[" + "".join("\\" + c if c in "\\^-[]&~|" else c for c in sorted(characters)) + "]"
 
 
+def none_of(characters: str) -> str:
+    return "[^" + one_of(characters)[1:]
+
+
 def literal_of(pattern: str) -> str | None:
     """The one text that the pattern matches, if it was made by `escape`."""
     text = re.sub(r"\\(.)", r"\1", pattern)

@@ -9,6 +9,7 @@ from joinwright.errors import InvalidInput
 from joinwright.rules.task import Example, spread
 from joinwright.rules.tree import Row
 from joinwright.tables.frames import as_text, kind_of, to_series
+from joinwright.tables.parts import Parts, sampled
 from joinwright.tables.whole import columns_of, is_table
 
 LONGEST_EXAMPLE = 10_000
@@ -84,7 +85,7 @@ def sample_inputs(inputs: Any, width: int) -> tuple[list[Row], bool]:
     """Distinct unlabelled rows, the same in any row order; and whether values repeat a lot."""
     if inputs is None:
         return [], False
-    frame = to_frame(inputs, width, "inputs")
+    frame = sampled(Parts.of(to_frame(inputs, width, "inputs")))
     distinct = frame.unique().sort(pl.all())
     rows = distinct[spread(range(distinct.height), _SAMPLE)].rows() if distinct.height else []
     short = [row for row in rows if all(len(text or "") <= LONGEST_EXAMPLE for text in row)]

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import msgspec
 import polars as pl
@@ -25,11 +25,34 @@ FORMAT_VERSION = 1
 _LONGEST_JSON = 20_000_000
 # Below this many values, Python is done before Polars has planned its query.
 _FEW = 200
+_MANY = 10_000
 
 
 def branches(program: Node) -> tuple[Node, ...]:
     program = program.program if isinstance(program, UnlessBlank) else program
     return program.options if isinstance(program, First) else (program,)
+
+
+def _outputs(programs: Sequence[Node], frame: pl.DataFrame) -> pl.DataFrame:
+    """One column for each program."""
+    schema = {str(place): pl.String for place in range(len(programs))}
+    if frame.height < _FEW:
+        batch = Batch(frame.rows())
+        return pl.DataFrame([batch[program] for program in programs], schema, orient="col")
+    fields = frame.select(expression.together(programs, frame.columns)).to_series()
+    return fields.struct.unnest()[list(schema)]
+
+
+def _for_distinct(
+    frame: pl.DataFrame, work: Callable[[pl.DataFrame], pl.DataFrame]
+) -> pl.DataFrame:
+    """Where rows repeat a lot, `work` is done on each only once."""
+    if frame.height < _MANY or cast(int, frame.hash_rows().approx_n_unique()) > frame.height / 8:
+        return work(frame)
+    distinct = frame.unique()
+    numbered = distinct.with_row_index("row")
+    rows = frame.join(numbered, frame.columns, "left", nulls_equal=True, maintain_order="left")
+    return work(distinct)[rows["row"]]
 
 
 class _Saved(msgspec.Struct, forbid_unknown_fields=True):
@@ -85,16 +108,17 @@ class Rule:
 
         A list gives a list and a series a series. Several columns go in as tuples or a table.
         """
-        return series_like(self._outputs(self.program, to_frame(values, self.columns)), values)
+        frame = to_frame(values, self.columns)
+        outputs = _for_distinct(frame, lambda rows: _outputs([self.program], rows))
+        return series_like(outputs.to_series().alias(""), values)
+
+    def answers(self, values: Any) -> pl.DataFrame:
+        """What `apply` and `confidences` give, as `output` and `confidence`, in one pass."""
+        return _for_distinct(to_frame(values, self.columns), self._answers)
 
     def confidences(self, values: Any) -> pl.Series:
         """An estimate, per value, that its output is right; null where there is no output."""
-        frame = to_frame(values, self.columns)
-        outputs = self._outputs(self.program, frame)
-        rivals = [self._outputs(node, frame) for _, node in self._evidence.rivals]
-        return confidence.estimate(
-            self.program, self._evidence, self.support, self.example_count, frame, outputs, rivals
-        )
+        return self.answers(values)["confidence"]
 
     @cached_property
     def questions(self) -> list[Any]:
@@ -172,10 +196,13 @@ class Rule:
     def __hash__(self) -> int:
         return hash(self.program)
 
-    def _outputs(self, program: Node, frame: pl.DataFrame) -> pl.Series:
-        if frame.height < _FEW:
-            return pl.Series("", Batch(frame.rows())[program], pl.String)
-        return frame.select(expression.to_polars(program, frame.columns).alias("")).to_series()
+    def _answers(self, frame: pl.DataFrame) -> pl.DataFrame:
+        programs = [self.program, *(node for _, node in self._evidence.rivals)]
+        outputs, *rivals = _outputs(programs, frame)
+        chances = confidence.estimate(
+            self.program, self._evidence, self.support, self.example_count, frame, outputs, rivals
+        )
+        return pl.DataFrame({"output": outputs, "confidence": chances})
 
     def _check_columns(self, columns: Sequence[object], allowed: Any) -> None:
         if len(columns) != self.columns or not all(isinstance(c, allowed) for c in columns):

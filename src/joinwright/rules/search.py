@@ -195,7 +195,7 @@ class Search:
             lost += self.stakes[row]
         self.task.batch.steps += len(outputs)
         cost = state.cost + price
-        state = State(cost, lost, at, tuple(moved), piece and (state.trail, piece))
+        state = State(cost, lost, at, tuple(moved), (state.trail, piece) if piece else None)
         heappush(self.heap, (cost + lost + self.to_go[at], -next(self.order), state, "", 0))
 
 

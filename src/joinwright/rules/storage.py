@@ -10,7 +10,7 @@ import polars as pl
 
 from joinwright.rules.macros import dates, numbers
 from joinwright.rules.macros import text as text_macros
-from joinwright.rules.operators import arithmetic, logic, loop, text
+from joinwright.rules.operators import arithmetic, cut, logic, loop, text
 from joinwright.rules.patterns import compiled, spelled_out
 from joinwright.rules.tree import Node
 
@@ -19,7 +19,7 @@ MOST_NODES = 20_000
 
 NODES = {
     name: value
-    for module in (logic, text, loop, arithmetic, text_macros, numbers, dates)
+    for module in (logic, text, cut, loop, arithmetic, text_macros, numbers, dates)
     for name, value in vars(module).items()
     if isinstance(value, type) and issubclass(value, Node) and value.__module__ == module.__name__
 }

@@ -12,18 +12,14 @@ from msgspec import Meta
 
 from joinwright.rules import patterns
 from joinwright.rules.operators.logic import enclosed
-from joinwright.rules.patterns import SPACES, compiled, spans, spelled_out
+from joinwright.rules.patterns import compiled, spans, spelled_out
 from joinwright.rules.tree import Batch, Node, PolarsWriter, Text, quoted
 
 if TYPE_CHECKING:
     from joinwright.rules.sql import SqlWriter
 
 Index = Annotated[int, Meta(ge=-100_000, le=100_000)]
-Count = Annotated[int, Meta(ge=0, le=100_000)]
-Keep = typing.Literal["match", "field", "before", "after", "from", "through"]
-
-# Unicode sets this noncharacter aside for a program's own use; it fences off matches.
-_FENCE = "\uffff"
+Size = Annotated[int, Meta(ge=0, le=100_000)]
 
 
 def _each(function: Callable[[str], str | None], texts: Sequence[str | None]) -> list[str | None]:
@@ -48,113 +44,12 @@ def ordinal(index: int) -> str:
     return f"{index + 1}{'th' if index % 100 in (10, 11, 12) else ending}"
 
 
-def cut(text: str, found: patterns.Spans, index: int, keep: Keep) -> str | None:
-    count = len(found) + (keep == "field")
-    if not -count <= index < count:
-        return None
-    if keep == "field":
-        index %= count
-        start = found[index - 1][1] if index else 0
-        end = found[index][0] if index < count - 1 else len(text)
-    else:
-        start, end = found[index]
-        if keep == "before":
-            start, end = 0, start
-        elif keep == "after":
-            start, end = end, len(text)
-        elif keep == "from":
-            end = len(text)
-        elif keep == "through":
-            start = 0
-    return text[start:end].strip(SPACES) or None
-
-
-class Cut(Node, frozen=True):
-    """A match of a pattern, a field between matches, or one side of a match; trimmed."""
-
-    source: Text
-    pattern: str
-    index: Index
-    keep: Keep = "match"
-
-    def python(self, batch: Batch) -> Sequence[Any]:
-        pattern, index, keep = self.pattern, self.index, self.keep
-        return [cut(t, spans(pattern, t), index, keep) if t else None for t in batch[self.source]]
-
-    def polars(self, of: PolarsWriter) -> pl.Expr:
-        text, pattern = of(self.source).str, spelled_out(self.pattern)
-        if self.keep == "match":
-            if self.index == 0:
-                found = text.extract(pattern, 0)
-            elif self.index == -1 and self.pattern == patterns.WORD:
-                found = text.extract(f"({pattern}){patterns.SPACE}*\\z")
-            else:
-                found = text.extract_all(pattern).list.get(self.index, null_on_oob=True)
-            if self.pattern in (patterns.WORD, patterns.NAME, patterns.DIGITS, patterns.LETTERS):
-                return found
-        elif self.keep == "field":
-            literal = patterns.literal_of(self.pattern)
-            fields = text.split(literal) if literal else text.split(pattern, literal=False)
-            found = fields.list.get(self.index, null_on_oob=True)
-        else:
-            parts = text.replace_all(pattern, f"{_FENCE}${{0}}{_FENCE}").str.split(_FENCE).list
-            match, edge = self._positions()
-            kept = parts.slice(edge) if self._keeps_end else parts.head(_head(parts.len(), edge))
-            found = pl.when(parts.get(match, null_on_oob=True).is_not_null()).then(
-                kept.list.join("")
-            )
-        return filled(found.str.strip_chars(SPACES))
-
-    def sql(self, of: SqlWriter) -> str:
-        text, pattern = of(self.source), of.pattern(self.pattern)
-        if self.keep == "match":
-            found = of.item(of.call("matches", text, of.pattern(f"({self.pattern})")), self.index)
-        elif self.keep == "field":
-            found = of.item(of.call("split", text, pattern), self.index)
-        else:
-            fenced = of.replace(text, f"({self.pattern})", f"{_FENCE}\\1{_FENCE}")
-            found = of.let(of.call("split", fenced, of.text(_FENCE)), self._side_sql(of))
-        return f"NULLIF({of.call('trim', found, of.text(SPACES))}, '')"
-
-    def _side_sql(self, of: SqlWriter) -> Callable[[str], str]:
-        match, edge = self._positions()
-
-        def side(parts: str) -> str:
-            size = of.call("size", parts)
-            head = str(edge) if edge >= 0 else f"{size} - {-edge}"
-            start, end = (f"{head} + 1", size) if self._keeps_end else ("1", head)
-            kept = of.call("join", of.call("range", parts, start, end), "''")
-            return f"CASE WHEN {size} > {abs(match)} THEN {kept} END"
-
-        return side
-
-    @property
-    def _keeps_end(self) -> bool:
-        return self.keep in ("after", "from")
-
-    def _positions(self) -> tuple[int, int]:
-        """Where the match and the cut lie in the list of gap, match, gap, ..., gap."""
-        match = 2 * self.index + (self.index >= 0)
-        return match, match + (self.keep in ("after", "through"))
-
-    def __str__(self) -> str:
-        place, what, source = ordinal(self.index), describe(self.pattern), enclosed(self.source)
-        if self.keep == "field":
-            return f"{place} part of {source} split at {what}"
-        lead = "" if self.keep == "match" else f"text {self.keep} "
-        return f"{lead}{place} {what} of {source}"
-
-
-def _head(size: pl.Expr, edge: int) -> pl.Expr | int:
-    return edge if edge >= 0 else (size.cast(pl.Int64) + edge).clip(0).fill_null(0)
-
-
 class Extract(Node, frozen=True):
     """A group of the pattern's first match."""
 
     source: Text
     pattern: str
-    group: Count = 1
+    group: Size = 1
 
     def python(self, batch: Batch) -> Sequence[Any]:
         search = compiled(self.pattern).search
@@ -176,7 +71,7 @@ class Has(Node, frozen=True):
 
     source: Text
     pattern: str
-    times: Count = 1
+    times: Size = 1
 
     def python(self, batch: Batch) -> Sequence[Any]:
         pattern, times = self.pattern, self.times
@@ -335,7 +230,7 @@ class Lower(Node, frozen=True):
 
 class Pad(Node, frozen=True):
     source: Text
-    width: Count
+    width: Size
     fill: Annotated[str, Meta(min_length=1, max_length=1)] = "0"
     side: typing.Literal["left", "right"] = "left"
 

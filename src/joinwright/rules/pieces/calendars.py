@@ -16,8 +16,8 @@ from joinwright.rules.macros.dates import (
     layout_pattern,
 )
 from joinwright.rules.operators.arithmetic import Constant, plus
+from joinwright.rules.operators.cut import Cut
 from joinwright.rules.operators.logic import Column, First
-from joinwright.rules.operators.text import Cut
 from joinwright.rules.patterns import compiled, spans
 from joinwright.rules.task import Task
 from joinwright.rules.tree import Node

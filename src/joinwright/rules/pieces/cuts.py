@@ -8,8 +8,9 @@ from itertools import islice
 
 from joinwright.rules import patterns
 from joinwright.rules.macros.text import Capitalise, JoinFilled, Trim, UpperFirst
+from joinwright.rules.operators.cut import Cut, cut
 from joinwright.rules.operators.logic import Column
-from joinwright.rules.operators.text import Cut, Lower, Pad, Replace, Slice, Upper, cut
+from joinwright.rules.operators.text import Lower, Pad, Replace, Slice, Upper
 from joinwright.rules.patterns import SPACES, spans
 from joinwright.rules.pieces.landmarks import Landmark, landmarks
 from joinwright.rules.pieces.rewrites import learned_rewrites, separators, simple_rewrites

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from joinwright.rules import patterns
+from joinwright.rules.operators.cut import Keep
 from joinwright.rules.operators.logic import Column
-from joinwright.rules.operators.text import Keep
 from joinwright.rules.patterns import compiled, escape, spans
 from joinwright.rules.places import mentions_place, place_or_word
 from joinwright.rules.task import Task

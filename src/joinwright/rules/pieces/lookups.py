@@ -7,8 +7,9 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from joinwright.rules import patterns
+from joinwright.rules.operators.cut import Cut
 from joinwright.rules.operators.logic import Column, First
-from joinwright.rules.operators.text import Cut, Lookup, Lower, Slice
+from joinwright.rules.operators.text import Lookup, Lower, Slice
 from joinwright.rules.patterns import spans
 from joinwright.rules.pieces.cuts import copies, sources
 from joinwright.rules.task import Piece, Task

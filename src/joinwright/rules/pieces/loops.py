@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 
 from joinwright.rules import patterns
 from joinwright.rules.macros.text import Capitalise
+from joinwright.rules.operators.cut import Cut
 from joinwright.rules.operators.logic import Item, When, concat
 from joinwright.rules.operators.loop import Each
-from joinwright.rules.operators.text import Cut, Has, Lookup, Lower, Pad, Replace, Slice
-from joinwright.rules.patterns import compiled, one_of
+from joinwright.rules.operators.text import Has, Lookup, Lower, Pad, Replace, Slice
+from joinwright.rules.patterns import compiled, none_of
 from joinwright.rules.pieces.cuts import cased, sources
 from joinwright.rules.pieces.rewrites import separators
 from joinwright.rules.task import Piece, Task
@@ -57,7 +58,7 @@ def propose(task: Task, seed: int) -> Iterator[Piece]:
 
 def _loops(source: Piece, output: str, joints: list[str]) -> Iterator[Piece]:
     within, text = output.lower(), source.value
-    fields = [(0.6, f"[^{one_of(mark)[1:]}+") for mark in ",;|" if mark in text]
+    fields = [(0.6, f"{none_of(mark)}+") for mark in ",;|" if mark in text]
     for token_cost, pattern in (*_TOKENS, *fields):
         matches = compiled(pattern).findall(text)
         if len(matches) < 2:

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from joinwright.rules import patterns
 from joinwright.rules.macros import dates, numbers
 from joinwright.rules.operators.arithmetic import Arithmetic, Tally, over, plus, times
+from joinwright.rules.operators.cut import Cut
 from joinwright.rules.operators.logic import Column
-from joinwright.rules.operators.text import Cut
 from joinwright.rules.patterns import spans
 from joinwright.rules.pieces.calendars import date_readers, moment
 from joinwright.rules.task import Task
