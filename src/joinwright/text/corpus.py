@@ -10,7 +10,7 @@ import numpy as np
 
 from joinwright.text.census import Census
 from joinwright.text.intrinsics import prefetch
-from joinwright.text.kernels import Array, inlined, kernel
+from joinwright.text.kernels import Array, kernel
 from joinwright.text.lexicon import Lexicon, Relations
 from joinwright.text.numbering import numbered, pick
 from joinwright.text.tokens import Tokens
@@ -109,7 +109,7 @@ def _copy(
         out.first[texts_before + text + 1] = count
 
 
-@inlined
+@kernel
 def spelled(texts: Corpus | Tokens, token: int) -> Array:
     return texts.chars[texts.start[token] : texts.start[token + 1]]
 

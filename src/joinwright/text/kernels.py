@@ -27,9 +27,6 @@ def kernel(function: Callable[..., Any]) -> Any:
     return update_wrapper(Kernel(function), function)
 
 
-inlined = kernel
-
-
 class Kernel:
     """Numba loads only when a kernel is first called."""
 
@@ -57,7 +54,8 @@ class Kernel:
 @cache
 def _fingerprint(module: str) -> str:
     """A hash of the compiler, of a module, and of all of ours that it imports, however remotely."""
-    digest, reached = hashlib.sha256(_source(Path(__file__).with_name("compiler.py"))), [module]
+    compiler = sorted(Path(__file__).with_name("compiler").glob("*.py"))
+    digest, reached = hashlib.sha256(b"".join(map(_source, compiler))), [module]
     for name in reached:
         source = _source(Path(str(sys.modules[name].__file__)))
         digest.update(source)
