@@ -195,3 +195,23 @@ cli.main()
         assert b"Traceback" not in command.stderr.read()
     assert set(folder.iterdir()) == before
     assert (folder / "o.csv").read_text() == "old"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+@pytest.mark.parametrize("keep", ["sampled(table)", "table.distinct()"])
+def test_what_is_kept_of_a_part_does_not_pin_the_rest(keep):
+    """A gigabyte of text passes by, of which a few rows stay."""
+    script = f"""
+import polars as pl
+from joinwright.tables.parts import Parts, sampled
+import joinwright.tables.parts
+joinwright.tables.parts._SAMPLE = 500
+def part(at):
+    cells = pl.int_range(at * 2000, (at + 1) * 2000) {"// 500" if "distinct" in keep else ""}
+    return pl.select(a=cells.cast(pl.String) + "x" * 5000)
+table = Parts(lambda: map(part, range(100)), 0)
+{keep}
+print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert int(done.stdout) < 350_000

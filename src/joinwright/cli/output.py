@@ -71,7 +71,7 @@ class Writing:
             table = table.shown_as(f"Writing {self._path.name}")
         if self._is_terminal:
             # One row too many is enough to tell that there are more.
-            head = table.map(lambda part: part.head(ROWS_SHOWN + 1)).whole()
+            head = table.head(ROWS_SHOWN + 1, read_all=True)
         elif FORMATS.get(self._path.suffix.lower()) == Format.WORKBOOK:
             head = table.head(MAX_EXCEL_ROWS + 1)
         else:

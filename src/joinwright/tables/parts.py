@@ -81,11 +81,13 @@ class Parts:
 
         return replace(self, read=read)
 
-    def head(self, rows: int) -> pl.DataFrame:
+    def head(self, rows: int, read_all: bool = False) -> pl.DataFrame:
         kept = []
         for part in self:
-            kept.append(part.head(rows))
-            if (rows := rows - part.height) <= 0:
+            if rows > 0:
+                kept.append(part.head(rows))
+            rows -= part.height
+            if rows <= 0 and not read_all:
                 break
         return pl.concat(kept)
 
@@ -96,13 +98,18 @@ class Parts:
         """The distinct rows in any order. It stops early once there are more than `most`."""
         found: list[pl.DataFrame] = []
         for part in self:
-            found.append(part.unique())
+            found.append(_detached(part.unique()))
             # Merging only when the rows have doubled keeps the time linear.
             if sum(map(len, found)) > 2 * len(found[0]):
-                found = [pl.concat(found).unique()]
+                found = [_detached(pl.concat(found).unique())]
             if most is not None and len(found[0]) > most:
                 break
         return found[0] if len(found) == 1 else pl.concat(found).unique()
+
+
+def _detached(rows: pl.DataFrame) -> pl.DataFrame:
+    """A few rows of text keep all the text of their part in memory, until they are copied."""
+    return rows.with_columns(pl.col(pl.String) + "")
 
 
 def sampled(table: Parts) -> pl.DataFrame:
@@ -115,10 +122,10 @@ def sampled(table: Parts) -> pl.DataFrame:
     for part in table:
         hashes, names = part.hash_rows(), part.columns
         within = hashes <= highest
-        numbered = part.filter(within).rename({name: str(at) for at, name in enumerate(names)})
+        numbered = _detached(part.filter(within)).rename({n: str(at) for at, n in enumerate(names)})
         kept.append(numbered.with_columns(hash=hashes.filter(within), times=pl.lit(1, pl.Int64)))
         if sum(map(len, kept)) > 3 * _SAMPLE:
-            kept = [_lowest(pl.concat(kept))]
+            kept = [_detached(_lowest(pl.concat(kept)))]
             highest = kept[0].select(pl.max("hash")).item() if len(kept[0]) >= _SAMPLE else highest
     found = _lowest(pl.concat(kept))
     rows = pl.DataFrame({name: found[str(at)] for at, name in enumerate(names)})
