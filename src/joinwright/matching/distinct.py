@@ -44,7 +44,9 @@ def ranks(frame: pl.DataFrame) -> Array:
     if frame.height < _FEW_ROWS or frame.select(2 * pl.first().approx_n_unique() > pl.len()).item():
         return _sorted_ranks(frame)
     # Most rows repeat another, and need no sorting.
-    first = frame.select(pl.int_range(pl.len()).first().over(frame.columns)).to_series().to_numpy()
+    first = (
+        frame.with_row_index("row").select(pl.first("row").over(frame.columns))["row"].to_numpy()
+    )
     distinct, found = np.flatnonzero(first == np.arange(len(first))), np.empty(len(first), np.int64)
     found[distinct] = _sorted_ranks(frame[distinct])
     return found[first]
