@@ -93,4 +93,8 @@ def fork(search: Search) -> Search:
 
 def _must_rewrite(search: Search) -> bool:
     problem = search.problem
-    return bool(problem.examples) or "rule" in problem.asked or len(problem.values) > _LARGE
+    return (
+        bool(problem.examples)
+        or "rule" in problem.asked
+        or len(problem.values) > _LARGE * problem.share
+    )
