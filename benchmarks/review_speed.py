@@ -16,7 +16,8 @@ from statistics import median
 import polars as pl
 
 from joinwright import Recipe
-from joinwright.review.desk import Choice, Choices, Desk, Place
+from joinwright.review.desk import Desk
+from joinwright.review.requests import Choice, Choices, Place
 from joinwright.review.store import Store
 from joinwright.verbs.join import pair_up
 

@@ -10,8 +10,9 @@ import pytest
 import joinwright as jw
 from joinwright.matching.decide import STATUSES
 from joinwright.matching.search import Search
-from joinwright.review.desk import Choice, Choices, Desk, Place, Threshold
+from joinwright.review.desk import Desk
 from joinwright.review.marks import marked
+from joinwright.review.requests import Choice, Choices, Place, Threshold
 from joinwright.review.store import Store
 from joinwright.tables.files.options import ReadOptions
 from joinwright.tables.files.reading import read_table

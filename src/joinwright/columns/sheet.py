@@ -95,7 +95,7 @@ def read_sheet(table: Any, column: Hashable | None, using: Any) -> tuple[Sheet, 
         series = read_column(table, name)
         return str(name), *_coded(series), series.dtype == pl.String
 
-    coded = []
+    coded: list[tuple[str, pl.Series, Array, bool]] = []
     mixed = np.zeros(len(table), np.uint64)
     for name, values, codes, is_text in each_of(read, names, len(table)):
         step("Reading columns", len(coded), len(names))
@@ -114,6 +114,12 @@ def read_sheet(table: Any, column: Hashable | None, using: Any) -> tuple[Sheet, 
 def each_of(work: Callable[[S], T], items: Sequence[S], rows: int) -> Iterator[T]:
     """`map`, on several threads if the table has so many rows that they pay."""
     return in_parallel(work, items) if rows >= _ROWS_WORTH_THREADS else map(work, items)
+
+
+def names_in(using: Any, names: Sequence[Any] = ()) -> list[Any]:
+    """One name or several, as a list. A tuple that is among `names` is one, as in pandas."""
+    is_one = isinstance(using, str) or not isinstance(using, Iterable)
+    return [using] if is_one or (isinstance(using, tuple) and using in names) else list(using)
 
 
 def comparable_text(series: pl.Series) -> pl.Series:
@@ -140,9 +146,7 @@ def _coded(series: pl.Series) -> tuple[pl.Series, Array]:
 def _sources(names: list[Any], target: Hashable | None, using: Any) -> list[Any]:
     if target is None:
         raise InvalidInput("`using` says what one column depends on. Name that column too.")
-    is_one = isinstance(using, str) or not isinstance(using, Iterable)
-    wanted = [using] if is_one or (isinstance(using, tuple) and using in names) else list(using)
-    sources = [find_column(names, name) for name in wanted]
+    sources = [find_column(names, name) for name in names_in(using, names)]
     if not sources:
         raise InvalidInput("`using` is empty. Name at least one column, or leave it out.")
     if target in sources:

@@ -12,8 +12,8 @@ from joinwright.knowledge.recognition import (
     CONVINCING,
     MOST,
     NAME_CHANCE,
-    Column,
     Recognition,
+    Texts,
     as_series,
     chance,
     readings,
@@ -59,7 +59,7 @@ class Links:
 class Names:
     """A column that is read once, however many others are linked to it."""
 
-    def __init__(self, texts: Column) -> None:
+    def __init__(self, texts: Texts) -> None:
         self.texts = as_series(texts)
         self.readings = readings(self.texts)
 
@@ -85,7 +85,7 @@ class _Relation:
         return values.join(targets, on="entity").drop("entity").unique().sort("value", "target")
 
 
-def link(values: Column, targets: "Column | Names", *, attributes: bool = False) -> Links | None:
+def link(values: Texts, targets: Texts | Names, *, attributes: bool = False) -> Links | None:
     """Pair the values and targets that name one entity, or None if no table fits both columns.
 
     With `attributes`, one column may instead hold one attribute of the other's entities.

@@ -11,7 +11,7 @@ import polars as pl
 from joinwright.knowledge.catalogue import TABLES, Table
 from joinwright.knowledge.spellings import keyed, spellings
 
-Column = pl.Series | Sequence[str | None]
+Texts = pl.Series | Sequence[str | None]
 
 #: Log odds against chance that convince. Three names reach it, or five US state codes.
 CONVINCING = 8.0
@@ -45,7 +45,7 @@ class Recognition:
         return self.coverage >= MOST and self.evidence >= CONVINCING
 
 
-def recognise(values: Column) -> Recognition | None:
+def recognise(values: Texts) -> Recognition | None:
     """The table and field that a column holds, or None. Row order and repeats do not matter.
 
     >>> found = recognise(["CA", "NY", "TX", "OH", "FL"])
@@ -56,7 +56,7 @@ def recognise(values: Column) -> Recognition | None:
     return max(convincing, key=lambda found: (found.coverage, found.evidence), default=None)
 
 
-def as_series(values: Column) -> pl.Series:
+def as_series(values: Texts) -> pl.Series:
     if isinstance(values, pl.Series):
         return values
     return pl.Series(list(values), dtype=pl.String, strict=False)

@@ -1,18 +1,15 @@
 """One value and its candidates, as the page shows them."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
 from joinwright.matching.decide import MATCHED, STATUSES
-from joinwright.matching.rulings import Ruling
 from joinwright.matching.sides import Side
 from joinwright.review.entries import variants
 from joinwright.review.marks import marked
 from joinwright.review.outcomes import Outcomes
-
-Json = dict[str, Any]
+from joinwright.review.requests import Json
 
 #: One for each of the keys 1 to 9.
 MOST_CANDIDATES = 9
@@ -23,7 +20,7 @@ _SAMPLE_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 3, 40, 300
 def line(outcomes: Outcomes, value: int) -> Json:
     """What a list shows of a value."""
     left, right = outcomes.pairing.left, outcomes.pairing.right
-    partner, ruling = outcomes.partner[value], outcomes.rulings.get(value, Ruling())
+    partner, ruling = outcomes.partner[value], outcomes.ruling(value)
     return {
         "value": value,
         "text": left.texts[value][:_LONGEST_CELL],
@@ -38,7 +35,7 @@ def line(outcomes: Outcomes, value: int) -> Json:
 def card(outcomes: Outcomes, value: int) -> Json:
     """The candidates keep their places as they are rejected, so that no key changes its meaning."""
     left, right = outcomes.pairing.left, outcomes.pairing.right
-    ranking, ruling = outcomes.pairing.lookup.ranking, outcomes.rulings.get(value, Ruling())
+    ranking, ruling = outcomes.pairing.lookup.ranking, outcomes.ruling(value)
     rows = [
         row
         for rank, key in enumerate(ranking.target[value].tolist())
@@ -69,7 +66,7 @@ def context_columns(side: Side) -> list[str]:
 
 
 def _candidate(outcomes: Outcomes, value: int, row: int) -> Json:
-    pairing, ruling = outcomes.pairing, outcomes.rulings.get(value, Ruling())
+    pairing, ruling = outcomes.pairing, outcomes.ruling(value)
     ranking, key = pairing.lookup.ranking, pairing.right.keys.of_row[row]
     ranks = np.flatnonzero(ranking.target[value] == key)
     ours, theirs = marked(pairing.left.texts[value], _text_of_row(pairing.right, row))
@@ -97,7 +94,7 @@ def _confidence(outcomes: Outcomes, value: int, row: int, rank: int) -> float:
     ranking, right = outcomes.pairing.lookup.ranking, outcomes.pairing.right
     if outcomes.pairing.options.several_targets:
         return float(ranking.alone[value, rank])
-    ruling, key = outcomes.rulings.get(value, Ruling()), right.keys.of_row[row]
+    ruling, key = outcomes.ruling(value), right.keys.of_row[row]
     namesakes, partner = set(variants(right, key).tolist()), outcomes.partner[value]
     leads = partner >= 0 and right.keys.of_row[partner] == key
     if leads and not ruling.answered and row not in ruling.rejected:

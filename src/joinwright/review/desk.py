@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from itertools import islice
+from typing import Any
 
 import numpy as np
 import polars as pl
-from msgspec import Meta, Struct
 
 from joinwright.errors import InvalidInput
 from joinwright.matching.decide import STATUSES, TAKEN
@@ -17,55 +17,17 @@ from joinwright.matching.remembered import remembered
 from joinwright.matching.rulings import Ruling, ruling, subjects, warn_of_misfits
 from joinwright.recipe.verdicts import UNDECIDED, Entry, Verdict
 from joinwright.review import cards
-from joinwright.review.cards import Json
 from joinwright.review.entries import target_entry, value_entry, variants
 from joinwright.review.lists import LISTS, Lists
-from joinwright.review.offers import Patterns
+from joinwright.review.offers import Pattern, Patterns
 from joinwright.review.outcomes import Outcomes
-from joinwright.review.search import Reference
+from joinwright.review.requests import Choice, Choices, Json, Place, Query, Threshold, Undo
+from joinwright.review.search import Finder
 from joinwright.review.store import Conflict, Store
 from joinwright.verbs.join import Pairing
 
-_Number = Annotated[int, Meta(ge=0, le=2**40)]
 _WINDOW = 40
 _MOST_OFFERS, _MOST_OFFERED = 5, 1000
-
-
-class Place(Struct):
-    """Where a tab is: at `value` if that is given, in or out of the list, or else at `position`."""
-
-    list: Literal["review", "accepted", "unmatched", "gone", "decided"] = "review"
-    position: _Number = 0
-    value: _Number | None = None
-
-
-class Choice(Struct):
-    """`seen` is the card's revision. "none" also rejects `rows`, the candidates that were shown."""
-
-    action: Literal["confirm", "reject", "none", "clear"]
-    value: _Number
-    seen: int
-    rows: list[_Number] = []
-
-
-class Choices(Struct):
-    choices: list[Choice]
-    place: Place
-
-
-class Undo(Struct):
-    step: _Number
-    place: Place
-
-
-class Threshold(Struct):
-    threshold: Annotated[float, Meta(ge=0, le=1)]
-    place: Place
-
-
-class Query(Struct):
-    value: _Number
-    text: Annotated[str, Meta(max_length=1000)]
 
 
 class Desk:
@@ -74,7 +36,7 @@ class Desk:
     def __init__(self, pairing: Pairing, store: Store, titles: tuple[str, str]) -> None:
         self.pairing, self.store, self.titles = pairing, store, titles
         self._lock, self._learning = threading.Lock(), threading.Lock()
-        self._reference, self._patterns = Reference(pairing.right), Patterns(pairing)
+        self._finder, self._patterns = Finder(pairing.right), Patterns(pairing)
         self._revision = np.zeros(pairing.left.keys.count, np.int64)
         #: For each step, every changed entry's verdict before and after it.
         self._steps: list[dict[Entry, tuple[Verdict, Verdict]]] = []
@@ -130,13 +92,13 @@ class Desk:
     def search(self, request: Query) -> Json:
         self._check(request.value)
         left, value = self.pairing.left, request.value
-        rows = self._reference.find(request.text, left.texts[value], left.key_blocks[value])
+        rows = self._finder.find(request.text, left.texts[value], left.key_blocks[value])
         with self._current():
             return {"candidates": cards.candidates(self._outcomes, value, rows)}
 
     def offers(self, request: Place) -> Json:
         """Learning takes a while, so it has a lock of its own and holds up no decision."""
-        left, right = self.pairing.left, self.pairing.right
+        right = self.pairing.right
         with self._current():
             confirmed = [
                 (value, int(right.keys.of_row[min(rows)]))
@@ -146,22 +108,7 @@ class Desk:
         with self._learning:
             patterns = self._patterns.shown_by(confirmed)
         with self._current():
-            waiting = self._waiting()
-            targets = defaultdict(set)
-            for value, target in (pair for p in patterns for pair in p.pairs if waiting[pair[0]]):
-                targets[value].add(target)
-            offers = []
-            for pattern in sorted(patterns, key=lambda p: -sum(waiting[v] for v, _ in p.pairs)):
-                pairs = [(v, t) for v, t in pattern.pairs if targets.get(v) == {t}][:_MOST_OFFERED]
-                shown = [
-                    {"value": value, "seen": int(self._revision[value]), "row": row}
-                    | {"text": left.texts[value], "target": right.texts[target]}
-                    for value, target in pairs
-                    if targets.pop(value) and (row := self._only_row(value, target)) is not None
-                ]
-                if shown:
-                    offers.append({"kind": pattern.kind, "terms": pattern.terms, "pairs": shown})
-            return {"offers": offers[:_MOST_OFFERS]}
+            return {"offers": list(islice(self._offers(patterns), _MOST_OFFERS))}
 
     def result(self) -> tuple[pl.DataFrame, pl.Series]:
         """The joined table, and which of its rows need a look."""
@@ -169,7 +116,8 @@ class Desk:
             pairing = self.pairing
             options = replace(pairing.options, recipe=self.store.recipe)
         joined = pairing.joined(remembered(pairing.lookup, options, pairing.left, pairing.right))
-        return joined, joined.to_series(-3) != "matched"
+        status = joined.to_series(-3)  # its name depends on the prefix
+        return joined, status != "matched"
 
     @contextmanager
     def _current(self) -> Iterator[None]:
@@ -210,7 +158,7 @@ class Desk:
                 raise InvalidInput("That row cannot be this value's target. Reload the page.")
             if choice.action == "confirm":
                 # A target that has gone is being replaced, whatever the cardinality.
-                gone = self._outcomes.rulings.get(choice.value, Ruling()).gone
+                gone = self._outcomes.ruling(choice.value).gone
                 verdict = verdict._replace(confirmed=verdict.confirmed.difference(gone))
                 also = self.pairing.options.several_targets
                 verdict = verdict.confirming(target_entry(right, row), also)
@@ -233,6 +181,24 @@ class Desk:
         self._lists.touch(list(rulings))
         self._lists.update(self._outcomes, self._outcomes.update(rulings))
 
+    def _offers(self, patterns: list[Pattern]) -> Iterator[Json]:
+        """Those that settle most come first. A value on which two disagree is in none."""
+        left, right, waiting = self.pairing.left, self.pairing.right, self._waiting()
+        targets = defaultdict(set)
+        for value, target in (pair for p in patterns for pair in p.pairs if waiting[pair[0]]):
+            targets[value].add(target)
+        for pattern in sorted(patterns, key=lambda p: -sum(waiting[v] for v, _ in p.pairs)):
+            pairs = [(v, t) for v, t in pattern.pairs if targets.get(v) == {t}]
+            shown = []
+            for value, target in pairs[:_MOST_OFFERED]:
+                del targets[value]  # so that no later offer repeats it
+                if (row := self._only_row(value, target)) is not None:
+                    texts = {"text": left.texts[value], "target": right.texts[target]}
+                    seen = int(self._revision[value])
+                    shown.append({"value": value, "seen": seen, "row": row, **texts})
+            if shown:
+                yield {"kind": pattern.kind, "terms": pattern.terms, "pairs": shown}
+
     def _waiting(self) -> list[bool]:
         waiting = np.zeros(len(self._revision), np.bool_)
         waiting[self._lists.values("review")] = waiting[self._lists.values("unmatched")] = True
@@ -241,7 +207,7 @@ class Desk:
 
     def _only_row(self, value: int, target: int) -> int | None:
         rows = variants(self.pairing.right, target)
-        rejected = self._outcomes.rulings.get(value, Ruling()).rejected
+        rejected = self._outcomes.ruling(value).rejected
         return int(rows[0]) if len(rows) == 1 and rows[0] not in rejected else None
 
     def _view(self, place: Place) -> Json:

@@ -31,7 +31,7 @@ class Pattern:
     pairs: Sequence[Pair]
 
 
-class _Index:
+class _Wordings:
     """One side's keys by their folded text, by their set of words, and by each word."""
 
     def __init__(self, side: Side) -> None:
@@ -56,7 +56,7 @@ class _Index:
                 found[word].append(words)
         return dict(found)
 
-    def swapping(self, old: _Words, new: _Words, other: "_Index") -> list[Pair]:
+    def swapping(self, old: _Words, new: _Words, other: "_Wordings") -> list[Pair]:
         """Pairs of our key and the other side's that differ in just these words."""
         return [
             (ours, theirs)
@@ -71,7 +71,7 @@ class Patterns:
     """Each pattern's pairs are worked out once, however often the page asks."""
 
     def __init__(self, pairing: Pairing) -> None:
-        self.left, self.right = _Index(pairing.left), _Index(pairing.right)
+        self.left, self.right = _Wordings(pairing.left), _Wordings(pairing.right)
         self.options = pairing.options
         self._alias = lru_cache(2 * _ALIAS_EXAMPLES)(self._alias_pattern)
         self._rules = lru_cache(4)(self._rule_patterns)
@@ -112,11 +112,9 @@ class Patterns:
             if len(texts) < _FEWEST_EXAMPLES:
                 break
             sample = source.side.texts.gather_every(len(source.folded) // 100 + 1)
-            notation = self.options.day_first, self.options.decimal
+            day_first, decimal = self.options.day_first, self.options.decimal
             with suppress(NoRuleFound):
-                rule = learn_rule(
-                    texts, sample, day_first=notation[0], decimal=notation[1], quick=True
-                )
+                rule = learn_rule(texts, sample, day_first=day_first, decimal=decimal, quick=True)
                 outputs = folded(rule.apply(source.side.texts).fill_null(""))
                 pairs = [pair[::step] for pair in _equal(outputs, other.folded)]
                 found.append(Pattern(kind, (str(rule),), self._in_one_block(pairs)))

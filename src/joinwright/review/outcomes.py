@@ -15,10 +15,10 @@ from joinwright.review.rivalry import Rivalry
 from joinwright.text.kernels import Array
 from joinwright.verbs.join import Pairing
 
-#: The thresholds that the page offers. A row's bin is the highest one that it reaches.
-STEPS = (np.arange(101) / 100).astype(np.float32)
+# The thresholds that the page offers. A row's bin is the highest one that it reaches.
+_THRESHOLDS = (np.arange(101) / 100).astype(np.float32)
 
-_IMMOVABLE = len(STEPS)
+_IMMOVABLE = len(_THRESHOLDS)
 # Past this many changes at once, deciding everything afresh is quicker.
 _FEW = 50
 
@@ -47,6 +47,9 @@ class Outcomes:
     def histogram(self) -> Array:
         """The rows in each bin, of those that the threshold decides."""
         return self._tally.reshape(len(STATUSES), -1).sum(axis=0)[:_IMMOVABLE]
+
+    def ruling(self, value: int) -> Ruling:
+        return self.rulings.get(value, Ruling())
 
     def update(self, changed: Mapping[int, Ruling]) -> Array:
         """Take in new rulings, and give the left keys whose outcome may have changed."""
@@ -78,7 +81,7 @@ class Outcomes:
         """Cut these keys and their candidates out as a small lookup, and decide that."""
         whole, left, right = self.pairing.lookup, self.pairing.left, self.pairing.right
         rulings = {at: self.rulings[v] for at, v in enumerate(values.tolist()) if v in self.rulings}
-        named = [row for ruling in rulings.values() for rows in ruling[:2] for row in rows]
+        named = [row for ruling in rulings.values() for row in ruling.confirmed | ruling.rejected]
         listed = whole.ranking.target[values]
         targets = np.union1d(listed[listed >= 0], right.keys.of_row[named])
         (left_rows, ours), (right_rows, theirs) = _part(left, values), _part(right, targets)
@@ -86,9 +89,14 @@ class Outcomes:
         arrays = {name: a[values] for name, a in arrays.items() if isinstance(a, np.ndarray)}
         arrays["target"] = np.where(listed >= 0, np.searchsorted(targets, listed), -1)
         part = Lookup(ours, theirs, replace(whole.ranking, **arrays), np.full(len(values), -1))
+
+        def renumbered(rows: frozenset[int]) -> frozenset[int]:
+            return frozenset(np.searchsorted(right_rows, list(rows)).tolist())
+
         for at, ruling in rulings.items():
-            yes, no = (frozenset(np.searchsorted(right_rows, list(r)).tolist()) for r in ruling[:2])
-            rulings[at] = ruling._replace(confirmed=yes, rejected=no)
+            rulings[at] = ruling._replace(
+                confirmed=renumbered(ruling.confirmed), rejected=renumbered(ruling.rejected)
+            )
         decision = decide(
             overruled(part, rulings, self.pairing.options),
             self.pairing.options,
@@ -104,7 +112,8 @@ class Outcomes:
         confidence = rows.confidence.astype(np.float32)
         immovable = np.isin(rows.status, (AMBIGUOUS, TAKEN)) | (rows.method < 0)
         immovable |= rows.method == len(self.methods) - 1
-        bins = np.where(immovable, _IMMOVABLE, np.searchsorted(STEPS, confidence, "right") - 1)
+        reached = np.searchsorted(_THRESHOLDS, confidence, "right") - 1
+        bins = np.where(immovable, _IMMOVABLE, reached)
         cells = rows.status * (_IMMOVABLE + 1) + bins
         for sign, counted in ((-1, self._cell_of_row[rows.left]), (1, cells)):
             self._tally += sign * np.bincount(counted, minlength=len(self._tally))

@@ -15,7 +15,7 @@ _MOST_WORDS = 12
 _MISSPELT = 70
 
 
-class Reference:
+class Finder:
     def __init__(self, right: Side) -> None:
         self.right = right
 

@@ -21,6 +21,7 @@ from starlette.staticfiles import StaticFiles
 from joinwright.errors import InvalidInput, JoinwrightError
 from joinwright.progress import Listener, listening
 from joinwright.review.guard import Guard
+from joinwright.review.requests import Json
 from joinwright.review.store import Conflict
 from joinwright.tables.files.writing import write_table
 
@@ -34,7 +35,7 @@ class Work(Protocol):
     page: str
 
     @property
-    def actions(self) -> list[Callable[[Any], dict[str, Any]]]: ...
+    def actions(self) -> list[Callable[[Any], Json]]: ...
 
     def result(self) -> tuple[pl.DataFrame, pl.Series]: ...
 
@@ -90,7 +91,7 @@ def serve(work: Work, listener: socket.socket, ready: Callable[[str, str], None]
         uvicorn.Server(config).run([listener])
 
 
-def _route(action: Callable[[Any], dict[str, Any]]) -> Route:
+def _route(action: Callable[[Any], Json]) -> Route:
     decoder = msgspec.json.Decoder(get_type_hints(action)["request"])
 
     async def endpoint(request: Request) -> Response:

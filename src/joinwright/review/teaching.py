@@ -3,42 +3,22 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import polars as pl
-from msgspec import Meta, Struct
 
 from joinwright.errors import InvalidInput, NoRuleFound, UnsupportedRule
 from joinwright.matching.options import MIN_CONFIDENCE
 from joinwright.recipe import Recipe
 from joinwright.recipe.outputs import METHOD, corrected
 from joinwright.recipe.verdicts import UNDECIDED, Entry
-from joinwright.review.cards import Json
+from joinwright.review.requests import Json, Language, Lesson, Window
 from joinwright.review.store import Conflict, Store
 from joinwright.rules import Rule, learn_rule
 from joinwright.rules.rows import as_given, to_frame
 
 _PAGE, _QUESTIONS = 100, 20
 _ANSWERS = pl.Schema({"output": pl.String, "confidence": pl.Float64, "method": pl.String})
-_Number = Annotated[int, Meta(ge=0, le=2**40)]
-
-
-class Window(Struct):
-    show: Literal["all", "unsure", "taught"] = "all"
-    start: _Number = 0
-
-
-class Lesson(Struct):
-    """A blank `output` takes the example back. `seen` is what the page showed as typed there."""
-
-    row: _Number
-    output: str
-    seen: str | None
-    window: Window
-
-
-class Language(Struct):
-    name: Literal["python", "duckdb", "postgres", "spark"]
 
 
 class Classroom:

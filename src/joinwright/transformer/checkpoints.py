@@ -24,7 +24,7 @@ def load_predictor(model: Model = "transformer") -> Predictor:
     if isinstance(model, str | PathLike):
         if is_network(Path(model)):
             return _network(Path(model))
-        if is_byt5(Path(model)):
+        if Path(model, "config.json").is_file():
             from joinwright.transformer.byt5 import ByT5Predictor
 
             return ByT5Predictor(Path(model))
@@ -36,10 +36,6 @@ def load_predictor(model: Model = "transformer") -> Predictor:
 
 def is_network(folder: Path) -> bool:
     return (folder / "encoder.onnx").is_file()
-
-
-def is_byt5(folder: Path) -> bool:
-    return (folder / "config.json").is_file()
 
 
 @cache

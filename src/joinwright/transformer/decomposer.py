@@ -25,9 +25,8 @@ _RUNS = re.compile(r"(?P<digits>\d+)|[^\W\d_]+")
 def usable_examples(examples: Iterable[Example], max_bytes: int) -> list[Example]:
     """The distinct examples that a model can read, in an order that depends on them alone."""
     short = {pair for pair in examples if all(len(tokenize(text)) <= max_bytes for text in pair)}
-    return sorted(short, key=lambda pair: (zlib.crc32(tokenize("".join(pair))), pair))[
-        :MAX_EXAMPLES
-    ]
+    shuffled = sorted(short, key=lambda pair: (zlib.crc32(tokenize("".join(pair))), pair))
+    return shuffled[:MAX_EXAMPLES]
 
 
 def decompose(
@@ -52,8 +51,8 @@ def resembles(values: Sequence[str], known: Sequence[str]) -> list[bool]:
 
 
 def _distances(values: Sequence[str], known: Sequence[str]) -> np.ndarray:
-    outlines = [[_outline(text) for text in texts] for texts in (values, known)]
-    return cdist(outlines[0], outlines[1], scorer=Levenshtein.distance)
+    ours, theirs = list(map(_outline, values)), list(map(_outline, known))
+    return cdist(ours, theirs, scorer=Levenshtein.distance)
 
 
 def _outline(text: str) -> str:

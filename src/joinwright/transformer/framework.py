@@ -58,7 +58,7 @@ def predict(
         some = readable[start : start + _VALUES_AT_ONCE]
         votes = _votes(decompose(some, usable, context_size, trials), predictor)
         found.update(zip(some, votes, strict=True))
-        progress.step("predicting", len(found), len(readable))
+        progress.step("Predicting", len(found), len(readable))
     return [found.get(value) for value in values]
 
 

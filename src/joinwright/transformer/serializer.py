@@ -28,10 +28,10 @@ def detokenize(tokens: bytes) -> str | None:
         return None
 
 
-def serialize(prompt: Prompt, tokenize: Callable[[str], bytes] = tokenize) -> bytes:
+def serialize(prompt: Prompt, spell: Callable[[str], bytes] = tokenize) -> bytes:
     pairs = (*prompt.context, (prompt.value, ""))
     return bytes([SOS]) + b"".join(
-        b"%b%c%b%c" % (tokenize(source), TR, tokenize(target), EOS) for source, target in pairs
+        b"%b%c%b%c" % (spell(source), TR, spell(target), EOS) for source, target in pairs
     )
 
 

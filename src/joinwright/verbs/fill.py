@@ -60,9 +60,10 @@ def fill(
         from joinwright.transformer import load_predictor
 
         model = load_predictor(model)
-    sheet, target = read_sheet(table, column, using) if column is not None else (None, None)
-    if not sheet or not target:
+    if column is None:
         raise InvalidInput("`column` is None. Name the column to fill.")
+    sheet, target = read_sheet(table, column, using)
+    assert target
 
     if recipe:
         cells = cells_by_recipe(recipe, sheet, target, using, options, model)

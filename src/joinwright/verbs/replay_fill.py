@@ -1,6 +1,5 @@
 """Filling with a recipe: by its rule if it has one, and as its decisions say."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +9,7 @@ import polars as pl
 from joinwright.columns.filling import find_values, replay
 from joinwright.columns.formulas import Formula, side_by_side
 from joinwright.columns.options import Options
-from joinwright.columns.sheet import Column, Sheet
+from joinwright.columns.sheet import Column, Sheet, names_in
 from joinwright.errors import InvalidInput
 from joinwright.progress import note
 from joinwright.recipe import Recipe
@@ -57,8 +56,7 @@ def kept_formula(
 
 
 def _names(using: Any) -> list[str]:
-    several = isinstance(using, Iterable) and not isinstance(using, str)
-    return [str(name) for name in (using if several else [using]) if name is not None]
+    return [str(name) for name in names_in(using) if name is not None]
 
 
 def keep_rule(recipe: Recipe, formula: Formula) -> None:

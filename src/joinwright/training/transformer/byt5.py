@@ -17,9 +17,8 @@ def byt5_learner(name: str, rate: float, device: str) -> Learner:
 
     def losses(batch: Batch) -> Tensor:
         ids = token_ids([serialize(sample.prompt) for sample in batch.samples]).to(device)
-        wanted = token_ids([tokenize(sample.output) for sample in batch.samples], _IGNORED).to(
-            device
-        )
+        outputs = [tokenize(sample.output) for sample in batch.samples]
+        wanted = token_ids(outputs, _IGNORED).to(device)
         logits = model(input_ids=ids, attention_mask=ids != PADDING_ID, labels=wanted).logits
         return functional.cross_entropy(logits.transpose(1, 2), wanted, reduction="none")
 

@@ -97,7 +97,7 @@ def _train(
             optimizer.step()
             optimizer.zero_grad()
         samples, total = samples + len(batch.samples), total + loss.item()
-        progress.step("training", step + 1, settings.steps)
+        progress.step("Training", step + 1, settings.steps)
     return samples, total
 
 

@@ -63,9 +63,9 @@ def _rich_rows(rng: Random, size: int, plain: bool) -> list[Example]:
         return random_text.substrings(rng, size, lengths)
     if kind == "formatted" or plain:
         return formatted(rng, size, plain)
-    return (random_text.replaced if kind == "replace" else random_text.reversals)(
-        rng, size, lengths
-    )
+    if kind == "replace":
+        return random_text.replaced(rng, size, lengths)
+    return random_text.reversals(rng, size, lengths)
 
 
 def _spoiled(rng: Random, output: str) -> str:
