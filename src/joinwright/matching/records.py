@@ -79,7 +79,9 @@ def _rank(
     rows = np.arange(len(problem.values))
     chances = [_chances(field, problem) for field in fields]
     levels = np.full((len(fields), *found.target.shape), MISSING, np.int8)
-    for search in (lexical.SEARCH, shingles.SEARCH):
+    searches = lexical.SEARCH, shingles.SEARCH
+    problem.targets.prepare([search.build for search in searches])
+    for search in searches:
         progress.step("Comparing records", len(problem.values) - len(rows), len(problem.values))
         pairs = search.propose(problem, rows)
         before = found.target >= 0
@@ -91,7 +93,7 @@ def _rank(
         odds = _odds(
             problem, fields, chances, value, found.target[value, slot], levels[:, value, slot]
         )
-        found.odds[value, slot] = _against_runners_up(odds, value, len(problem.values))
+        found.odds[value, slot] = _against_runners_up(odds, value)
         rows = np.flatnonzero(thorough | (found.odds.max(axis=1) < _SETTLED_ODDS))
     barred = _contradicted(fields, found, levels, value, slot)
     found.ceiling[value[barred], slot[barred]] = shortlist.BARRED
@@ -158,7 +160,7 @@ def _evidence(rates: Array, share: float, levels: Array) -> Array:
     return np.take_along_axis(weights, levels, axis=1).sum(axis=0) + np.log(share / (1 - share))
 
 
-def _against_runners_up(odds: Array, value: Array, values: int) -> Array:
+def _against_runners_up(odds: Array, value: Array) -> Array:
     """Correct for columns that go together, as a family's surname and address do.
 
     Had a value no match, its runner-up would lead. So odds that runners-up often reach are worth
@@ -166,23 +168,21 @@ def _against_runners_up(odds: Array, value: Array, values: int) -> Array:
     """
     if not len(odds):
         return odds
-    order = np.lexsort((-odds, value))
-    leads = np.diff(value[order], prepend=-1) > 0
-    best = np.full(values, -np.inf)
-    best[value[order[leads]]] = odds[order[leads]]
-    seconds = order[1:][leads[:-1] & ~leads[1:]]
+    starts = np.flatnonzero(np.diff(value, prepend=-1))
+    lead, sizes = np.maximum.reduceat(odds, starts), np.diff(starts, append=len(odds))
+    leads = odds == np.repeat(lead, sizes)
+    runner_up = np.maximum.reduceat(np.where(leads, -np.inf, odds), starts)
     # An equal of the best one is a repeated record, which says nothing of strangers.
-    first, second = (
-        np.sort(odds[order[leads]]),
-        np.sort(odds[seconds][odds[seconds] < best[value[seconds]] - 1]),
-    )
+    telling = (np.add.reduceat(leads, starts) == 1) & (runner_up < lead - 1)
+    first = np.sort(lead)
+    second = np.sort(runner_up[telling & np.isfinite(runner_up)])
     if len(second) < _EXPECTED_ROWS:
         return np.clip(odds, shortlist.HOPELESS, -shortlist.HOPELESS)
     unmatched = min(1, (2 * np.searchsorted(first, np.median(second), "right") + 2) / len(first))
-    lead = best[value]
     near = [np.searchsorted(s, lead + 2) - np.searchsorted(s, lead - 2) for s in (first, second)]
     doubt = np.clip(unmatched * near[1] * len(first) / len(second) / near[0], 1e-11, 0.95)
-    return np.maximum(odds - np.maximum(lead - np.log(1 / doubt - 1), 0), shortlist.HOPELESS)
+    excess = np.repeat(np.maximum(lead - np.log(1 / doubt - 1), 0), sizes)
+    return np.maximum(odds - excess, shortlist.HOPELESS)
 
 
 def _contradicted(
