@@ -18,6 +18,12 @@ def case(name, examples, expected):
 
 TEXT = [
     case(
+        "accents in one example and marks in another",
+        "Ann Lee => alee || Bob Ray => bray || Cy Fox => cfox || Dan Núñez => dnunez"
+        " || Eve D'Arcy => edarcy || Prof. Gil Moor => gmoor || Hal Ian Orr => horr",
+        "Ida Gräf => igraf || Jo O'Día => jodia || Plato => None",
+    ),
+    case(
         "small words",
         "the lord of the rings => The Lord of the Rings || war and peace => War and Peace"
         " || a tale of two cities => A Tale of Two Cities",

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from joinwright.rules import patterns
 from joinwright.rules.macros.dates import ReadDate, ReadDuration, ReadTime
 from joinwright.rules.macros.numbers import ReadNumber, ReadScaled
-from joinwright.rules.macros.text import Count, HasUnit, HasWord, UnlessBlank
+from joinwright.rules.macros.text import Count, HasUnit, HasWord, StripAccents, Trim, UnlessBlank
 from joinwright.rules.operators.arithmetic import Arithmetic
 from joinwright.rules.operators.cut import Cut
 from joinwright.rules.operators.logic import Agree, Column, Concat, First, Literal, When, first
-from joinwright.rules.operators.text import Has, Lookup, Lower, Slice
+from joinwright.rules.operators.text import Has, Lookup, Lower, Replace, Slice
 from joinwright.rules.pieces.calendars import date_readers, other_order, shown_order
 from joinwright.rules.pieces.readings import shown_decimal
 from joinwright.rules.task import Task, members
@@ -47,8 +47,12 @@ def _enough_words(program: Node) -> Iterator[Node]:
     reads = Counter(walk(program))
     for source, pattern in dict.fromkeys((cut.source, cut.pattern) for cut in cuts):
         used = [cut.index for cut in cuts if (cut.source, cut.pattern) == (source, pattern)]
-        if min(used) < 0 and (max(used) >= 0 or reads[source] > len(used)):
+        if min(used) < 0 and (max(used) >= 0 or reads[_unrewritten(source)] > len(used)):
             yield Has(source, pattern, max(*used, 0) + 1 - min(used))
+
+
+def _unrewritten(node: Node) -> Node:
+    return _unrewritten(node.source) if isinstance(node, Replace | StripAccents | Trim) else node
 
 
 def _mask_lengths(task: Task, program: Node, right: int) -> Iterator[Node]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from joinwright.rules.judging import Judge, stutter
-from joinwright.rules.macros.text import Capitalise, UpperFirst
+from joinwright.rules.macros.text import Capitalise, StripAccents, UpperFirst
 from joinwright.rules.moments import merged_formats, of_one_moment
 from joinwright.rules.operators.logic import Concat, Literal, concat
 from joinwright.rules.operators.loop import Each
@@ -14,7 +14,7 @@ from joinwright.rules.task import Piece, Task, members
 from joinwright.rules.tree import Node, walk
 
 _REACH = 4.5
-_CONSTANT, _CUT_OFF, _IDLE = 5.0, 3.0, 1.5
+_CONSTANT, _CUT_OFF, _IDLE, _UNACCENTED = 5.0, 3.0, 1.5, 1.4
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,9 @@ def finished(task: Task, seed: int, path: Path, limit: int | None = None) -> Pro
         extra += max(stutter(task, rival, fitted) - repeated, 0)
         rivals.append((extra + _IDLE * _changes_no_case(task, other.node, fitted), rival))
     cost = _CONSTANT if isinstance(node, Literal) else cost + _CUT_OFF * bool(limit)
+    if _lacks_only_accent_stripping(task, node):
+        node, cost = StripAccents(node), cost + _UNACCENTED
+        rivals = [(extra, StripAccents(rival)) for extra, rival in rivals]
     return Program(
         node,
         cost,
@@ -80,6 +83,15 @@ def finished(task: Task, seed: int, path: Path, limit: int | None = None) -> Pro
         task.filled(node),
         tuple(rivals),
     )
+
+
+def _lacks_only_accent_stripping(task: Task, node: Node) -> bool:
+    """A seed without accents cannot show that they go, so no search from it finds that step."""
+    written = zip(task.batch[node], task.outputs, strict=False)
+    if not any(ours and wanted.isascii() and not ours.isascii() for ours, wanted in written):
+        return False
+    right, right_without = task.right(node), task.right(StripAccents(node))
+    return right_without != right and right_without & right == right
 
 
 def _changes_no_case(task: Task, node: Node, fitted: int) -> bool:
