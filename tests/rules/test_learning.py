@@ -18,6 +18,12 @@ def case(name, examples, expected):
 
 TEXT = [
     case(
+        "one example of another format, whose initial is no literal",
+        "Ann Lee => alee || Bob Ray => bray || Cy Fox => cfox || Dan D'Arcy => ddarcy"
+        " || Prof. Gil Moor => gmoor || Hal Ian Orr => horr || Stone, Eve => estone",
+        "Ida Graf => igraf || Marsh, Jo => jmarsh",
+    ),
+    case(
         "accents in one example and marks in another",
         "Ann Lee => alee || Bob Ray => bray || Cy Fox => cfox || Dan Núñez => dnunez"
         " || Eve D'Arcy => edarcy || Prof. Gil Moor => gmoor || Hal Ian Orr => horr",

@@ -125,6 +125,15 @@ def _earns_branch(task: Task, program: Program, test: Condition, right: int) -> 
     return program.right.bit_count() > 6 or task.once(_is_plain, program)
 
 
+def spells_out_words(task: Task, program: Program) -> bool:
+    """Whether its literals hold a word that no other example's output has."""
+    own = members(program.right)[:1]
+    others = " ".join(other for row, other in enumerate(task.outputs) if row not in own)
+    literal = "".join(p.value if isinstance(p.node, Literal) else " " for p in program.pieces)
+    words = patterns.compiled(patterns.CODE).findall
+    return not set(words(literal)) <= set(words(others))
+
+
 def _is_plain(task: Task, program: Program) -> bool:
     """Whether a program is too simple to have fitted its few examples by chance."""
     own, support = members(program.right)[0], program.right.bit_count()
@@ -132,10 +141,7 @@ def _is_plain(task: Task, program: Program) -> bool:
     if isinstance(program.node, Literal):
         two_classes = len(set(task.outputs)) == 2 < task.size
         return support > 1 or two_classes or bool(_PLACEHOLDER.fullmatch(output))
-    others = " ".join(other for row, other in enumerate(task.outputs) if row != own)
     computed = [piece for piece in program.pieces if not isinstance(piece.node, Literal)]
-    literal = "".join(p.value if isinstance(p.node, Literal) else " " for p in program.pieces)
-    words = patterns.compiled(patterns.CODE).findall
     runs = len(patterns.spans(f"{patterns.LETTERS}|{patterns.DIGITS}", output))
 
     def allowance(piece: Piece) -> float:
@@ -145,7 +151,7 @@ def _is_plain(task: Task, program: Program) -> bool:
 
     return (
         (support > 2 or program.strain < 0.5)
-        and (support > 3 or set(words(literal)) <= set(words(others)))
+        and (support > 3 or not spells_out_words(task, program))
         and all(piece.cost <= allowance(piece) for piece in computed)
         and (support > 3 or len(computed) <= runs + 2)
         and (support > 3 or program.cost <= 5.0 + (3.0 + 1.6 * support) * runs)

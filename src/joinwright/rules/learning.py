@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from joinwright.errors import InvalidInput, NoRuleFound
-from joinwright.rules.branches import Plan, plans, settles
+from joinwright.rules.branches import Plan, plans, settles, spells_out_words
 from joinwright.rules.guards import (
     guarded,
     reads_input,
@@ -184,7 +184,7 @@ def _candidates(task: Task) -> list[Program]:
                 break
         else:
             found += _from_seed(task, seed, [_STAKE] * task.size) if turn else []
-            found += _from_seed(task, seed, [0.0] * task.size)[:2]
+            found += _for_seed_alone(task, seed)
             found += _cut_off(task, seed, stakes)
         for program in found:
             programs.setdefault(program.node, program)
@@ -197,9 +197,9 @@ def _candidates(task: Task) -> list[Program]:
 
 
 def _from_seed(
-    task: Task, seed: int, stakes: list[float], limit: int | None = None
+    task: Task, seed: int, stakes: list[float], limit: int | None = None, copying: bool = False
 ) -> list[Program]:
-    search, found = Search(task, seed, stakes, limit), []
+    search, found = Search(task, seed, stakes, limit, copying), []
     for path in islice(search.paths(), 3 if task.effort.quick else 8):
         found.append(program := finished(task, seed, path, limit))
         # The more the unlabelled rows speak against the best program, the further we look.
@@ -207,6 +207,15 @@ def _from_seed(
         search.bound = min(search.bound, worst + _MARGIN, path.cost + path.lost + _WIDEST_MARGIN)
     constants_allowed = task.size > 1 and not task.effort.quick and not limit
     return [program for program in found if constants_allowed or reads_input(program.node)]
+
+
+def _for_seed_alone(task: Task, seed: int) -> list[Program]:
+    """Programs for a branch of its own. One that spells out letters would not be given one."""
+    stakes = [0.0] * task.size
+    found = _from_seed(task, seed, stakes)[:2]
+    if any(spells_out_words(task, program) for program in found[:1]):
+        found += _from_seed(task, seed, stakes, copying=True)[:1]
+    return found
 
 
 def _cut_off(task: Task, seed: int, stakes: list[float]) -> list[Program]:

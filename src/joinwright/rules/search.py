@@ -75,7 +75,7 @@ def _seam_costs(task: Task, seed: int) -> list[float]:
     return costs
 
 
-def _literal_costs(task: Task, seed: int) -> list[float]:
+def _literal_costs(task: Task, seed: int, copying: bool) -> list[float]:
     """Letters and digits are dear, more so where the input holds the same word."""
     output, known = task.outputs[seed], task.once(_input_words, seed)
     costs = [0.15] * len(output)
@@ -84,7 +84,7 @@ def _literal_costs(task: Task, seed: int) -> list[float]:
         shared = sum(word in other for other in task.outputs)
         everywhere = shared > max(2, 0.6 * task.size)
         each = 0.4 if everywhere else 1.5 if len(word) > 4 or (shared > 1 < len(word)) else 2.5
-        costs[start:end] = [each] * len(word)
+        costs[start:end] = [each + 2.0 * copying] * len(word)
         costs[start] += 0.5 if everywhere else 2.0
         held = word.lower() in known or (
             len(word) > 2 and word.isdigit() and any(word in k for k in known)
@@ -97,14 +97,18 @@ def _literal_costs(task: Task, seed: int) -> list[float]:
 class Search:
     """`stakes` is what failing each example costs; `limit` cuts every result off at a length.
 
+    `copying` makes letters and digits dearer as literals, so that they come from the input.
+
     `paths` come cheapest first, until their cost with the stakes lost passes `bound`.
     """
 
-    def __init__(self, task: Task, seed: int, stakes: Sequence[float], limit: int | None) -> None:
+    def __init__(
+        self, task: Task, seed: int, stakes: Sequence[float], limit: int | None, copying: bool
+    ) -> None:
         self.task, self.seed, self.stakes, self.limit = task, seed, stakes, limit
         self.output = output = task.outputs[seed]
         self.ways = task.once(pieces_by_value, seed)
-        self.literal = _literal_costs(task, seed)
+        self.literal = _literal_costs(task, seed, copying)
         self.seams = _seam_costs(task, seed)
         self.starting: list[list[str]] = [[] for _ in output]
         for value in self.ways:
