@@ -20,7 +20,7 @@ TEXT = [
     case(
         "one example of another format, whose initial is no literal",
         "Ann Lee => alee || Bob Ray => bray || Cy Fox => cfox || Dan D'Arcy => ddarcy"
-        " || Prof. Gil Moor => gmoor || Hal Ian Orr => horr || Stone, Eve => estone",
+        " || Prof. Gil Moor => gmoor || Hal Ian Orr => horr || Stone, Kim => kstone",
         "Ida Graf => igraf || Marsh, Jo => jmarsh",
     ),
     case(
