@@ -51,21 +51,25 @@ def mappings(pairs: Iterable[tuple[str, str]]) -> list[Mapping]:
     for table in TABLES.values():
         if table.hint and not any(re.search(table.hint, text) for text in pairs[0]):
             continue
-        for source in table.fields:
-            if all(piece.lower() in _rows_by_spelling(table, source) for piece, _ in pairs):
+        fields = _fields_by_spelling(table)
+        for source in fields.get(pairs[0][0].lower(), ()):
+            if all(source in fields.get(piece.lower(), ()) for piece, _ in pairs):
                 found += _agreeing(table, source, pairs)
     return sorted(found, key=_distrust)
 
 
 def _agreeing(table: Table, source: str, pairs: list[tuple[str, str]]) -> Iterable[Mapping]:
+    rows = [_rows_by_spelling(table, source)[piece.lower()] for piece, _ in pairs]
+    wanted = [output for _, output in pairs]
     for target in table.fields:
         # Two attributes are related only by accident.
         if source in table.attributes and target in table.attributes:
             continue
-        for style in _STYLES:
-            mapping = Mapping(table.name, source, target, style)
-            if all(_output(mapping, piece.lower()) == output for piece, output in pairs):
-                yield mapping
+        cells = _cells(table, target)
+        outputs = [_only_output(cells, some) for some in rows]
+        for style, write in _STYLES.items():
+            if [output and write(output) for output in outputs] == wanted:
+                yield Mapping(table.name, source, target, style)
                 break
 
 
@@ -74,19 +78,29 @@ def _distrust(mapping: Mapping) -> int:
     return sum(field.startswith("name_") or field in ("iso_name", "native_name") for field in ends)
 
 
-def _output(mapping: Mapping, spelling: str) -> str | None:
-    table = TABLES[mapping.table]
-    cells = _cells(table, mapping.target)
-    rows = _rows_by_spelling(table, mapping.source)[spelling]
+def _only_output(cells: list[list[str]], rows: set[int]) -> str | None:
+    """The usual spelling in these rows, if they agree on it."""
     outputs = {cells[row][0] if cells[row] else None for row in rows}
-    output = outputs.pop() if len(outputs) == 1 else None
-    return output and _STYLES[mapping.style](output)
+    return outputs.pop() if len(outputs) == 1 else None
 
 
 @cache
 def _entries(mapping: Mapping) -> dict[str, str]:
-    spellings = sorted(_rows_by_spelling(TABLES[mapping.table], mapping.source))
-    return {spelling: output for spelling in spellings if (output := _output(mapping, spelling))}
+    table, write = TABLES[mapping.table], _STYLES[mapping.style]
+    cells, entries = _cells(table, mapping.target), {}
+    for spelling, rows in sorted(_rows_by_spelling(table, mapping.source).items()):
+        if output := write(_only_output(cells, rows) or ""):
+            entries[spelling] = output
+    return entries
+
+
+@cache
+def _fields_by_spelling(table: Table) -> dict[str, list[str]]:
+    fields: dict[str, list[str]] = {}
+    for field in table.fields:
+        for spelling in _rows_by_spelling(table, field):
+            fields.setdefault(spelling, []).append(field)
+    return fields
 
 
 @cache

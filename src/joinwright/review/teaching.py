@@ -91,9 +91,7 @@ class Classroom:
         self._rule, self._trouble = _rule_of(recipe, inputs)
         answers = pl.DataFrame(schema=_ANSWERS).clear(inputs.height)
         if self._rule:
-            answers = answers.with_columns(
-                output=self._rule.apply(inputs), confidence=self._rule.confidences(inputs)
-            )
+            answers = answers.with_columns(self._rule.answers(inputs))
         by_rule = answers["output"]
         threshold = recipe.options.get("min_confidence", MIN_CONFIDENCE)
         blank = pl.all_horizontal(pl.all().str.strip_chars().fill_null("") == "")
