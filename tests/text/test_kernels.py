@@ -41,6 +41,11 @@ def members(numbers, out):
         out[1, at] = numbers[at] not in (numbers[1], numbers[3])
 
 
+def mixed_tuple(numbers, out):
+    mixed = numbers[0], 2.5, numbers
+    out[0, 0], out[0, 1], out[0, 2] = mixed[0], mixed[-2], mixed[2][out.shape[-1]]
+
+
 def set_once_but_not_always(numbers, out):
     for at in range(3):
         last = numbers[at]
@@ -51,7 +56,8 @@ def set_once_but_not_always(numbers, out):
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.float32])
 @pytest.mark.parametrize(
-    "loop", [from_the_end, strided, narrowed, extremes, members, set_once_but_not_always]
+    "loop",
+    [from_the_end, strided, narrowed, extremes, members, mixed_tuple, set_once_but_not_always],
 )
 def test_a_kernel_computes_what_plain_numba_does(loop, dtype):
     results = []
@@ -75,7 +81,7 @@ def run_of(runs, at):
 
 @kernel
 def ends(runs):
-    return run_of(runs, 0)[-1], run_of(runs, np.int8(1))[-1]
+    return runs[0][2], run_of(runs, np.int8(1))[-1]
 
 
 def test_kernels_hand_each_other_named_tuples_and_slices():

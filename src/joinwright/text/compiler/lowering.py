@@ -39,6 +39,11 @@ def picks_extreme(function: Any, arguments: tuple[Any, ...]) -> bool:
     return getattr(function, "typing_key", None) in _REPLACES and len(arguments) > 1 and numbers
 
 
+def picks_member(container: Any, index: Any) -> bool:
+    """Whether a tuple is indexed by a constant."""
+    return isinstance(container, types.BaseTuple) and isinstance(index, types.IntegerLiteral)
+
+
 class Lowering(Lower):
     def _find_singly_assigned_variable(self) -> None:
         """A variable needs no place on the stack if it is set once, ahead of every use."""
@@ -60,6 +65,10 @@ class Lowering(Lower):
         self._blk_local_varmap: dict[str, Any] = {}
 
     def lower_getitem(self, kind: Any, expr: Any, array: Any, index: Any, signature: Any) -> Any:
+        if picks_member(members := self.typeof(array.name), place := self.typeof(index.name)):
+            at = place.literal_value % len(members)
+            member = self.builder.extract_value(self.loadvar(array.name), at)
+            return self.context.cast(self.builder, member, members[at], kind)
         address = self._address(array, index)
         if address is None:
             return super().lower_getitem(kind, expr, array, index, signature)

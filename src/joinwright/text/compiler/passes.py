@@ -1,5 +1,6 @@
 """The steps from a kernel's bytecode to LLVM code."""
 
+import operator
 from copy import copy
 from functools import cache
 from typing import Any
@@ -9,7 +10,7 @@ from numba.core.compiler import CompilerBase
 from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
 from numba.core.registry import cpu_target
 
-from joinwright.text.compiler.lowering import MODELS, Lowering, picks_extreme
+from joinwright.text.compiler.lowering import MODELS, Lowering, picks_extreme, picks_member
 
 
 class Compiler(CompilerBase):
@@ -61,6 +62,8 @@ def _signature(function: Any, arguments: tuple[Any, ...], keywords: tuple[Any, .
     if picks_extreme(function, arguments):
         plain = [types.unliteral(argument) for argument in arguments]
         return typing.signature(context.unify_types(*plain), *plain)
+    if function is operator.getitem and picks_member(*arguments):
+        return typing.signature(arguments[0][arguments[1].literal_value], *arguments)
     return context.resolve_function_type(function, arguments, dict(keywords))
 
 
