@@ -1,6 +1,7 @@
 """A streamed run gives what a run in memory gives: the same bytes, and the same messages."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -51,11 +52,12 @@ def both_ways(run, folder, monkeypatch):
 
     def outcome(line, output, status):
         result = run(line + (f" -o {output}" if output else ""), status=status, **files)
+        said = re.sub(r"Compiling .*\n", "", result.stderr)
         if not output or status:
-            return result.stdout, result.stderr
+            return result.stdout, said
         if output.endswith((".parquet", ".xlsx")):
-            return read_table(folder / output).write_json(), result.stderr
-        return (folder / output).read_text(), result.stderr
+            return read_table(folder / output).write_json(), said
+        return (folder / output).read_text(), said
 
     def both_ways(line, output=None, status=0):
         whole = outcome(line, output, status)

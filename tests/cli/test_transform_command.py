@@ -1,3 +1,5 @@
+import re
+
 import duckdb
 import pytest
 
@@ -52,3 +54,11 @@ def test_a_warning_is_a_plain_line(run):
     lines = run(TRANSFORM, staff=STAFF, e=examples).stderr.splitlines()
     assert any(line.startswith("Warning: ") and "Kai Brandt" in line for line in lines)
     assert not any(".py" in line for line in lines)
+
+
+def test_examples_among_other_columns_need_their_output_named(run):
+    staff = "name,team,login\nIda Voss,a,i.voss\nLeo Marsh,b,l.marsh\nUna Kemp,a,\n"
+    line = "transform staff.csv --column name --examples staff.csv"
+    assert "--into" in run(line, status=2, staff=staff).stderr
+    last = run(f"{line} --into login --replace --details").stdout.splitlines()[-1]
+    assert re.fullmatch(r"Una Kemp,a,u\.kemp,0\.\d{1,4},rule", last)

@@ -8,6 +8,6 @@ def main() -> None:
     # First, so that Ctrl-C during the imports is quiet too.
     end_on_interrupt()
     collect_only_in_long_jobs()
-    from joinwright.cli.commands import app
+    from joinwright.cli.commands import run
 
-    app(prog_name="joinwright")
+    run()

@@ -1,16 +1,14 @@
 """`joinwright check`."""
 
 from collections import Counter
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
 import joinwright as jw
-from joinwright.cli.fill import Using
 from joinwright.cli.inputs import Reading, read_columns
 from joinwright.cli.option_groups import given
-from joinwright.cli.options import Notation
+from joinwright.cli.options import Notation, Table, Using
 from joinwright.cli.output import Writing, counted, tally
 from joinwright.cli.session import silence_output
 from joinwright.progress import note
@@ -24,7 +22,7 @@ _SURE_ENOUGH_TO_FIX = 0.65
 
 
 def check(
-    file: Annotated[Path, Argument(help="The table; - is standard input.")],
+    file: Table,
     *,
     column: Annotated[
         str | None,

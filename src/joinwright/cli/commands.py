@@ -3,6 +3,8 @@
 Commands import the library inside their body, so that `--help` answers at once.
 """
 
+import sys
+from copy import copy
 from typing import Annotated
 
 import typer
@@ -30,7 +32,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in COMMANDS:
-    app.command()(reported(with_threads(with_groups_spelled_out(command))))
+    app.command(command.__name__)(reported(with_threads(with_groups_spelled_out(command))))
 
 
 def _print_version(asked: bool) -> None:
@@ -48,3 +50,11 @@ def _joinwright(
     ] = False,
 ) -> None:
     """Join, rewrite and check columns that hold the same things written differently."""
+
+
+def run() -> None:
+    """Typer builds the options of every command that it has, so it gets only the one named."""
+    program = copy(app)
+    named = [command for command in app.registered_commands if [command.name] == sys.argv[1:2]]
+    program.registered_commands = named or app.registered_commands
+    program(prog_name="joinwright")

@@ -1,25 +1,19 @@
 """`joinwright fill`."""
 
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import joinwright as jw
 from joinwright.cli.inputs import Reading, read_columns
 from joinwright.cli.option_groups import given
-from joinwright.cli.options import Notation
+from joinwright.cli.options import Model, Notation, Table, Using
 from joinwright.cli.output import Writing
 from joinwright.cli.recipes import Replaying, columns
 
-Using = Annotated[
-    list[str] | None,
-    Option(metavar="COLUMN", help="A column that it depends on. Repeat it for several."),
-]
-
 
 def fill(
-    file: Annotated[Path, Argument(help="The table; - is standard input.")],
+    file: Table,
     *,
     column: Annotated[
         str | None, Option("--column", metavar="COLUMN", help="The column to fill.")
@@ -32,9 +26,7 @@ def fill(
         float | None,
         Option(min=0, max=1, metavar="0..1", help="Leave a cell empty below this probability."),
     ] = None,
-    model: Annotated[
-        str | None, Option(metavar="NAME", help="auto, rules, transformer, or a checkpoint.")
-    ] = None,
+    model: Model = None,
     replaying: Replaying,
     notation: Notation,
     reading: Reading,

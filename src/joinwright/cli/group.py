@@ -1,20 +1,19 @@
 """`joinwright group`."""
 
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import joinwright as jw
 from joinwright.cli.inputs import Reading, read_columns
 from joinwright.cli.option_groups import given
-from joinwright.cli.options import Notation
+from joinwright.cli.options import Notation, Table
 from joinwright.cli.output import Writing, counted
 from joinwright.progress import note, step
 
 
 def group(
-    file: Annotated[Path, Argument(help="The file to read; - is standard input.")],
+    file: Table,
     *,
     column: Annotated[str, Option(metavar="NAME", help="The column whose spellings to group.")],
     min_confidence: Annotated[

@@ -119,3 +119,8 @@ def _example_columns(
         + " Name the output column with --into."
         * is_only_the_output_unknown
     )
+
+
+def refuse_repeats(names: list[str]) -> None:
+    if len(set(names)) < len(names):
+        raise InvalidInput("--column names the same column twice. Give each one once.")

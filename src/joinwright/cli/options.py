@@ -1,9 +1,10 @@
 """The options of the verbs. None means not given: the defaults live in the verbs."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Option
+from typer import Argument, Option
 
 from joinwright.cli.option_groups import given
 from joinwright.cli.recipes import columns
@@ -11,6 +12,16 @@ from joinwright.errors import InvalidInput
 
 if TYPE_CHECKING:
     from joinwright.recipe import Recipe
+
+
+Table = Annotated[Path, Argument(help="The table; - is standard input.")]
+Using = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMN", help="A column that it depends on. Repeat it for several."),
+]
+Model = Annotated[
+    str | None, Option(metavar="NAME", help="auto, rules, transformer, or a checkpoint.")
+]
 
 
 @dataclass(frozen=True)
@@ -47,9 +58,7 @@ class Answering:
         bool | None,
         Option("--best-guess/--no-best-guess", help="Answer every row, however unsure."),
     ] = None
-    model: Annotated[
-        str | None, Option(metavar="NAME", help="auto, rules, transformer, or a checkpoint.")
-    ] = None
+    model: Model = None
 
 
 @dataclass(frozen=True)

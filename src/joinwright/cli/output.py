@@ -33,9 +33,10 @@ class Writing:
             help="A .csv, .tsv, .xlsx, .parquet or .jsonl file. Else CSV goes to standard output.",
         ),
     ] = None
-    overwrite: Annotated[bool, Option("--overwrite", help="Let the output replace an input.")] = (
-        False
-    )
+    overwrite: Annotated[
+        bool,
+        Option("--overwrite", help="Let the output replace an input."),
+    ] = False
     verbatim: Annotated[
         bool,
         Option(

@@ -15,6 +15,7 @@ from joinwright.cli.inputs import (
     RightReading,
     read_columns,
     read_examples,
+    refuse_repeats,
 )
 from joinwright.cli.interrupt import raise_on_interrupt
 from joinwright.cli.join import Joining
@@ -148,8 +149,7 @@ def _new_column(names: list[str], into: str) -> str:
 
 
 def _check_inputs(recipe: "Recipe", path: Path, names: list[str]) -> None:
-    if len(set(names)) < len(names):
-        raise InvalidInput("--column names the same column twice. Give each one once.")
+    refuse_repeats(names)
     widths = {len(cells) if isinstance(cells, tuple) else 1 for cells, _ in recipe.examples}
     for width in (widths | ({recipe.rule.columns} if recipe.rule else set())) - {len(names)}:
         raise InvalidInput(

@@ -4,13 +4,19 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option, echo
+from typer import Option, echo
 
 import joinwright as jw
-from joinwright.cli.inputs import ExamplesReading, Reading, open_columns, read_examples
+from joinwright.cli.inputs import (
+    ExamplesReading,
+    Reading,
+    open_columns,
+    read_examples,
+    refuse_repeats,
+)
 from joinwright.cli.models import LanguageModel
 from joinwright.cli.option_groups import given
-from joinwright.cli.options import Answering, Notation
+from joinwright.cli.options import Answering, Notation, Table
 from joinwright.cli.output import Writing, counted, counting, tally
 from joinwright.cli.recipes import Replaying, columns
 from joinwright.cli.session import end_progress
@@ -27,7 +33,7 @@ _METHOD = "\0method\0"
 
 
 def transform(
-    file: Annotated[Path, Argument(help="The table; - is standard input.")],
+    file: Table,
     *,
     column: Annotated[
         list[str] | None,
@@ -73,8 +79,7 @@ def transform(
         raise jw.InvalidInput("Give --examples, or a --recipe that holds examples or a rule.")
     options = language_model.as_model(given(answering, notation))
     table, names = open_columns(file, reading, column)
-    if len(set(names)) < len(names):
-        raise jw.InvalidInput("--column names the same column twice. Give each one once.")
+    refuse_repeats(names)
     values = table.select(names)
     into = into or next(iter(columns(recipe, "column")), None)
     pairs, output_name = None, "output"

@@ -113,10 +113,13 @@ def _detached(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def sampled(table: Parts) -> pl.DataFrame:
-    """The distinct rows, or of very many a sample that no order of rows or parts can change.
+    """Rows that stand for the table's distinct ones, whatever the order of its rows or parts.
 
-    Where those rows stand one and a half times each or more, they are given twice.
+    Of very many, they are those of least hash. They repeat where the table's rows stand one and a
+    half times each or more.
     """
+    if table.in_memory and table.height <= _SAMPLE:
+        return table.whole()
     kept: list[pl.DataFrame] = []
     highest = 2**64 - 1
     for part in table:

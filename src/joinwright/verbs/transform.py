@@ -175,8 +175,8 @@ def _describe(rule: Rule) -> None:
 
 
 def _by_rule(inputs: pl.DataFrame, rule: Rule) -> pl.DataFrame:
-    found = pl.DataFrame({"output": rule.apply(inputs), "confidence": rule.confidences(inputs)})
-    return found.with_columns(method=pl.when(pl.col("output").is_not_null()).then(pl.lit("rule")))
+    method = pl.when(pl.col("output").is_not_null()).then(pl.lit("rule"))
+    return rule.answers(inputs).with_columns(method=method)
 
 
 def _by_model(task: _Task, predictor: Predictor) -> pl.DataFrame:

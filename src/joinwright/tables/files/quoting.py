@@ -23,10 +23,10 @@ class Block(NamedTuple):
     last_line: int
 
 
-class _Survey(NamedTuple):
+class _Lines(NamedTuple):
     """Of standard CSV: its line ends, and whether it stops inside a quoted cell."""
 
-    lines: int
+    ends: int
     is_open: bool
 
 
@@ -37,13 +37,13 @@ def standard_blocks(chunks: Iterable[bytes], separator: str, spaced: bool) -> It
     def standard(data: bytes, is_last: bool) -> tuple[Block, bytes]:
         """The whole rows at the start of `data`, and what is left of it."""
         left = b""
-        survey = None if spaced else _survey(data, separator)
-        if survey is None or (survey.is_open and is_last):
+        lines = None if spaced else _lines_if_standard(data, separator)
+        if lines is None or (lines.is_open and is_last):
             text, open_cell = _standardise(data.decode(), separator, spaced, line, is_last)
             data, left = text.encode(), open_cell.encode()
-            survey = _Survey(data.count(b"\n"), bool(left))
-        end = _last_row_start(data) if survey.is_open else len(data)
-        return Block(data[:end], line + survey.lines - data.count(b"\n", end)), data[end:] + left
+            lines = _Lines(data.count(b"\n"), bool(left))
+        end = _last_row_start(data) if lines.is_open else len(data)
+        return Block(data[:end], line + lines.ends - data.count(b"\n", end)), data[end:] + left
 
     for chunk in chunks:
         rest += chunk
@@ -79,16 +79,16 @@ def _last_row_start(data: bytes) -> int:
     return int(outside[-1]) + 1 if len(outside) else 0
 
 
-def _survey(data: bytes, separator: str) -> _Survey | None:
+def _lines_if_standard(data: bytes, separator: str) -> _Lines | None:
     """None unless each quote opens a cell, closes one or is doubled, and each CR precedes an LF."""
     has_quotes, has_returns = b'"' in data, b"\r" in data
     codes = np.frombuffer(data, np.uint8)
     is_edge = np.zeros(256, bool)
     is_edge[[_QUOTE, _RETURN, _NEWLINE, ord(separator)]] = True
-    lines = inside = 0
+    ends = inside = 0
     for offset in range(0, len(codes), _PIECE):
         piece = codes[offset : offset + _PIECE]
-        lines += int(np.count_nonzero(piece == _NEWLINE))
+        ends += int(np.count_nonzero(piece == _NEWLINE))
         if has_returns:
             following = codes[offset + 1 : offset + _PIECE + 1]
             if ((piece[: len(following)] == _RETURN) & (following != _NEWLINE)).any():
@@ -100,7 +100,7 @@ def _survey(data: bytes, separator: str) -> _Survey | None:
             if not (is_edge.take(before_opening).all() and is_edge.take(after_closing).all()):
                 return None
             inside = (inside + len(quotes)) % 2
-    return None if data.endswith(b"\r") else _Survey(lines, bool(inside))
+    return None if data.endswith(b"\r") else _Lines(ends, bool(inside))
 
 
 def _standardise(
