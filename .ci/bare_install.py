@@ -56,6 +56,7 @@ said = {
     "review": command("review", *ORDERS, "--no-browser", status=2),
     "train": command("train", "model", status=2),
     "sklearn": refusal(lambda: import_module("joinwright.sklearn")),
+    "spark": refusal(lambda: import_module("joinwright.spark")),
     "semantic": refusal(lambda: jw.match(*asked, semantic=True)),
     "llm": refusal(lambda: jw.match(*asked, llm=jw.LLM("any", base_url="http://localhost/v1"))),
 }

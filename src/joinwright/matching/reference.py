@@ -32,11 +32,16 @@ class Reference(Keeping):
     @property
     def blocks(self) -> Array | None:
         """Numbers the rows by their `exact` cells; -1 if any is blank."""
-        return self.once(_blocks) if self.exact else None
+        return self.once(_blocks)
+
+    def in_blocks(self, blocks: Array) -> "Reference":
+        """With rows that were numbered elsewhere."""
+        return self.given(_blocks, blocks)
 
     def blocks_of(self, exact: Sequence[pl.Series]) -> Array:
         """The same numbers for another table's cells, and one more for all that are not here."""
-        cells, blocks = _cells(exact), self.once(_blocks)
+        cells, blocks = _cells(exact), self.blocks
+        assert blocks is not None
         ours, theirs = self.once(_rows_by_cells).pairs(cells.hash_rows().to_numpy(), 1)
         same = (
             (cells[ours] == self.once(_own_cells)[theirs]).fill_null(False).to_numpy().all(axis=1)
@@ -66,7 +71,9 @@ def _any_blank(cells: pl.DataFrame) -> Array:
     return cells.select(pl.any_horizontal(pl.all().is_null())).to_series().to_numpy()
 
 
-def _blocks(reference: Reference) -> Array:
+def _blocks(reference: Reference) -> Array | None:
+    if not reference.exact:
+        return None
     cells = reference.once(_own_cells)
     return np.where(_any_blank(cells), -1, ranks(cells))
 

@@ -37,7 +37,7 @@ class Keeping:
                     self._made[key] = make(self, *arguments)
         return self._made[key]
 
-    def given(self, make: Callable[..., T], made: T, *arguments: Hashable) -> Self:
+    def given(self, make: Callable[..., object], made: object, *arguments: Hashable) -> Self:
         """Take `made` for what `once(make, *arguments)` would give."""
         self._made[make, *arguments] = made
         return self
