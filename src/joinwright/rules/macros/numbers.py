@@ -4,6 +4,7 @@ import math
 import typing
 from typing import Annotated
 
+import polars as pl
 from msgspec import Meta
 
 from joinwright.rules.operators.arithmetic import (
@@ -26,7 +27,7 @@ from joinwright.rules.operators.arithmetic import (
 from joinwright.rules.operators.logic import Concat, First, Literal, When, concat, first, optional
 from joinwright.rules.operators.text import Extract, Has, Lookup, Pad, Replace, Slice, Upper
 from joinwright.rules.patterns import LETTER, escape
-from joinwright.rules.tree import Node, Number, Numeric, Text, quoted
+from joinwright.rules.tree import Node, Number, Numeric, PolarsWriter, Text, quoted
 
 Places = Annotated[int, Meta(ge=0, le=14)]
 Base = Annotated[int, Meta(ge=2, le=16)]
@@ -82,6 +83,13 @@ class ReadNumber(Numeric, frozen=True):
         found = Extract(text, f"^(?:[^0-9]*[^0-9.,-])?({number})[^0-9]*\\z")
         digits: Node = Replace(found, f"[^-+0-9eE{self.decimal}]", "")
         return Parse(digits if self.decimal == "." else Replace(digits, ",", "."))
+
+    def polars(self, of: PolarsWriter) -> pl.Expr:
+        """Most columns hold bare numbers, and Polars skips a branch that no row takes."""
+        fraction = r"(?:\.[0-9]{1,30})?" if self.decimal == "." else ""
+        is_bare = of(self.source).str.contains(f"^-?[0-9]{{1,20}}{fraction}\\z").fill_null(True)
+        bare = of(self.source).cast(pl.Float64, strict=False)
+        return pl.when(is_bare).then(bare).otherwise(super().polars(of))
 
     def __str__(self) -> str:
         return f"number({self.source}{', decimal comma' * (self.decimal == ',')})"
