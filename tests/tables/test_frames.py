@@ -11,7 +11,7 @@ import pytest
 
 from joinwright import InvalidInput
 from joinwright.tables.columns import find_column
-from joinwright.tables.frames import as_text, frame_like, series_like, to_series
+from joinwright.tables.frames import Gathered, as_text, frame_like, series_like, to_series
 
 OSLO = pd.Series(pd.to_datetime(["2021-03-04 10:00", None])).dt.tz_localize("Europe/Oslo")
 PLUS_TWO = timezone(timedelta(hours=2))
@@ -153,3 +153,12 @@ def test_lists_and_records_are_refused_as_keys(values):
     with pytest.raises(InvalidInput, match=r"targets must be one text.*explode"):
         to_series(values, "targets")
     assert "a" in to_series(values, nested=True)[-1]
+
+
+@pytest.mark.parametrize("like", [[], pd.Series(), pa.array([])])
+@pytest.mark.parametrize("source", [["a", None, "c"], [1, None, 3]])
+@pytest.mark.parametrize("rows", [[2], [2, None, 1, 0] * 2])
+def test_a_gathered_column_is_what_gathering_gives(like, source, rows):
+    source, rows = pl.Series(source), pl.Series(rows)
+    late = frame_like({"a": Gathered(source, rows)}, like)
+    assert late.equals(frame_like(pl.DataFrame({"a": source.gather(rows)}), like))

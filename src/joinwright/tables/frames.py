@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import polars as pl
 
@@ -10,6 +10,17 @@ from joinwright.errors import InvalidInput
 from joinwright.tables.objects import series_from_objects
 
 Kind = Literal["polars", "pandas", "pyarrow"]
+
+
+class Gathered(NamedTuple):
+    """`source.gather(rows)`, put off: for pandas, a text is then converted once, not once a row."""
+
+    source: pl.Series
+    rows: pl.Series
+
+
+#: A result's columns, by name.
+Columns = Mapping[str, pl.Series | Gathered]
 
 
 def kind_of(data: object) -> Kind | None:
@@ -84,8 +95,8 @@ def series_like(result: pl.Series, like: Any) -> Any:
     if kind == "pandas":
         from joinwright.tables.pandas_columns import to_pandas
 
-        column = to_pandas(result, _index_of(like, len(result)))
-        return column.rename(result.name or getattr(like, "name", None))
+        name = result.name or getattr(like, "name", None)
+        return to_pandas(result, name, getattr(like, "index", None))
     if kind == "pyarrow":
         import pyarrow
 
@@ -94,23 +105,23 @@ def series_like(result: pl.Series, like: Any) -> Any:
     return result if kind == "polars" else result.to_list()
 
 
-def frame_like(result: pl.DataFrame, like: Any, keep_index: bool = False) -> Any:
-    """`result` as a table of the library that `like` belongs to. Else as it is.
+def frame_like(result: pl.DataFrame | Columns, like: Any, keep_index: bool = False) -> Any:
+    """`result` as a table of the library that `like` belongs to. Else of Polars.
 
     With `keep_index`, a result with one row for each row of `like` gets its pandas index.
     """
-    kind = kind_of(like)
+    kind, columns = kind_of(like), result.to_dict() if isinstance(result, pl.DataFrame) else result
     if kind == "pandas":
         from joinwright.tables.pandas_columns import frame_to_pandas
 
-        return frame_to_pandas(result, _index_of(like, result.height) if keep_index else None)
-    if kind == "pyarrow":
-        return result.to_arrow(compat_level=pl.CompatLevel.oldest())
-    return result
-
-
-def _index_of(like: Any, rows: int) -> Any:
-    return getattr(like, "index", None) if len(like) == rows else None
+        return frame_to_pandas(columns, getattr(like, "index", None) if keep_index else None)
+    frame = pl.DataFrame(
+        {
+            name: column.source.gather(column.rows) if isinstance(column, Gathered) else column
+            for name, column in columns.items()
+        }
+    )
+    return frame.to_arrow(compat_level=pl.CompatLevel.oldest()) if kind == "pyarrow" else frame
 
 
 def _refuse_non_column(values: Any, what: str) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
+from joinwright.tables.frames import Columns, Gathered
 from joinwright.tables.objects import series_from_objects, text_series
 
 # Below this many rows, looking for repeated texts costs more than it saves.
@@ -22,15 +23,22 @@ def from_pandas(column: Any) -> pl.Series:
     return _values(column, keep_objects=False).alias("" if name is None else str(name))
 
 
-def to_pandas(series: pl.Series, index: Any = None) -> Any:
-    return pd.Series(_array(series), index=index, name=series.name, copy=False)
+def to_pandas(series: pl.Series, name: Any = None, index: Any = None) -> Any:
+    return _indexed(pd.Series(_array(series), name=name, copy=False), index)
 
 
-def frame_to_pandas(frame: pl.DataFrame, index: Any = None) -> Any:
-    table = pd.DataFrame({series.name: _array(series) for series in frame}, copy=False)
-    if index is not None:
-        table.index = index
-    return table
+def frame_to_pandas(columns: Columns, index: Any) -> Any:
+    arrays = {
+        name: _gathered(*column) if isinstance(column, Gathered) else _array(column)
+        for name, column in columns.items()
+    }
+    return _indexed(pd.DataFrame(arrays, copy=False), index)
+
+
+def _indexed(result: Any, index: Any) -> Any:
+    if index is not None and len(index) == len(result):
+        result.index = index
+    return result
 
 
 def take_rows(table: Any, rows: pl.Series) -> Any:
@@ -153,8 +161,13 @@ def _texts(series: pl.Series) -> np.ndarray:
     if len(series) < _MANY or cast(int, series.approx_n_unique()) > len(series) / 10:
         return series.to_numpy(writable=True)
     distinct = series.unique().drop_nulls()
-    codes = series.cast(pl.Enum(distinct)).to_physical()
-    return np.array([*distinct, None], object).take(_positions(codes))
+    return _gathered(distinct, series.cast(pl.Enum(distinct)).to_physical())
+
+
+def _gathered(source: pl.Series, rows: pl.Series) -> Any:
+    if source.dtype != pl.String or 2 * len(source) > len(rows):
+        return _array(source.gather(rows))
+    return np.array([*source.to_list(), None], object).take(_positions(rows))
 
 
 def _array(series: pl.Series) -> Any:

@@ -7,7 +7,7 @@ import polars as pl
 
 from joinwright.errors import InvalidInput
 from joinwright.tables.columns import find_column
-from joinwright.tables.frames import as_text, frame_like, kind_of, to_series
+from joinwright.tables.frames import Columns, as_text, frame_like, kind_of, to_series
 
 
 def is_table(data: Any) -> bool:
@@ -60,7 +60,7 @@ def assemble(
     left_rows: pl.Series | None,
     right: Any,
     right_rows: pl.Series | None,
-    extra: pl.DataFrame,
+    extra: pl.DataFrame | Columns,
     suffix: str = "_right",
 ) -> Any:
     """Rows of `left`, rows of `right` and the `extra` columns, as a table of `left`'s kind.
@@ -76,9 +76,9 @@ def assemble(
         right_names = column_names(right)
         same_kind = kind_of(right) == kind_of(left)
         parts.append(_take(right, right_rows) if same_kind else _moved(right, right_rows, left))
-    if extra.width:
+    if extra_names := extra.columns if isinstance(extra, pl.DataFrame) else list(extra):
         parts.append(frame_like(extra, left))
-    return _side_by_side(parts, _free_names(column_names(left), right_names, extra.columns, suffix))
+    return _side_by_side(parts, _free_names(column_names(left), right_names, extra_names, suffix))
 
 
 def with_columns(table: Any, columns: pl.DataFrame) -> Any:
