@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from joinwright.errors import InvalidInput
 from joinwright.matching import decide as decisions
@@ -15,7 +16,6 @@ from joinwright.matching.options import NAMES, Options, require_one_of
 from joinwright.matching.records import look_up_records
 from joinwright.matching.remembered import remembered
 from joinwright.matching.sides import Side, right_side
-from joinwright.tables.frames import Gathered
 from joinwright.tables.whole import as_table, assemble
 from joinwright.threads import threaded
 from joinwright.verbs.index import listed, of_table, read_keys
@@ -78,7 +78,7 @@ class Pairing:
         decision = _keep(decision, self.how, best_guess, len(right))
         extra = {
             **decision.columns(lookup.ranking.methods),
-            "candidate": Gathered(self.right.whole_keys, or_null(decision.candidate)),
+            "candidate": self.right.whole_keys.gather(or_null(decision.candidate)),
         }
         unmoved = np.array_equal(decision.left, np.arange(len(left)))
         return assemble(
@@ -86,7 +86,7 @@ class Pairing:
             None if unmoved else or_null(decision.left),
             right,
             or_null(decision.right(best_guess)),
-            {self.prefix + name: column for name, column in extra.items()},
+            pl.DataFrame({self.prefix + name: column for name, column in extra.items()}),
             self.suffix,
         )
 
