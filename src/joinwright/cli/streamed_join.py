@@ -16,6 +16,7 @@ from joinwright.tables.whole import read_column
 
 # No name that a join makes up can be this one, so it changes none of them.
 _KEY_NUMBER = "\0key\0"
+_CELLS_AT_ONCE = 4_000_000
 
 
 def join_in_parts(
@@ -44,7 +45,7 @@ def join_in_parts(
     right_only = added.filter(numbers.is_null())
 
     def read() -> Iterator[pl.DataFrame]:
-        for part in left:
+        for part in left.sliced(_CELLS_AT_ONCE // added.width + 1):
             results = result_of_key.gather(hashes.search_sorted(keys_of(part).hash_rows(seed)))
             yield part.filter(results.is_not_null()).hstack(added[results.drop_nulls()])
         if right_only.height:

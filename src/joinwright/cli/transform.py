@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 # Carried beside the table until it has been counted, under a name that no file uses.
 _METHOD = "\0method\0"
+_ROWS_AT_ONCE = 250_000
 
 
 def transform(
@@ -124,7 +125,8 @@ def _write(
         columns = (found[source].alias(name) for source, name in added.items())
         return part.with_columns(*columns, used.alias(_METHOD))
 
-    answered, methods = counting(table.map_in_parallel(with_answers), lambda part: part[_METHOD])
+    answered = table.sliced(_ROWS_AT_ONCE).map_in_parallel(with_answers)
+    answered, methods = counting(answered, lambda part: part[_METHOD])
     writing.write_parts(
         answered.map(lambda part: part.drop(_METHOD)), lambda part: part[added["output"]].is_null()
     )

@@ -13,7 +13,7 @@ from joinwright.threads import in_parallel, thread_count
 
 _SAMPLE = 100_000
 # So that memory does not grow with the number of cores.
-_MOST_AT_ONCE = 8
+_MOST_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,15 @@ class Parts:
             parts = iter(self)
             while some := list(islice(parts, min(thread_count(), _MOST_AT_ONCE))):
                 yield from list(in_parallel(change, some))
+
+        return replace(self, read=read)
+
+    def sliced(self, rows: int) -> "Parts":
+        """The same table in parts of at most so many rows, for work that takes memory by row."""
+
+        def read() -> Iterator[pl.DataFrame]:
+            for part in self:
+                yield from part.iter_slices(rows) if part.height else [part]
 
         return replace(self, read=read)
 

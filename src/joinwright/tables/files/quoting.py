@@ -83,21 +83,19 @@ def _lines_if_standard(data: bytes, separator: str) -> _Lines | None:
     """None unless each quote opens a cell, closes one or is doubled, and each CR precedes an LF."""
     has_quotes, has_returns = b'"' in data, b"\r" in data
     codes = np.frombuffer(data, np.uint8)
-    is_edge = np.zeros(256, bool)
-    is_edge[[_QUOTE, _RETURN, _NEWLINE, ord(separator)]] = True
+    edges = b'"\r\n' + separator.encode()
     ends = inside = 0
     for offset in range(0, len(codes), _PIECE):
         piece = codes[offset : offset + _PIECE]
-        ends += int(np.count_nonzero(piece == _NEWLINE))
-        if has_returns:
-            following = codes[offset + 1 : offset + _PIECE + 1]
-            if ((piece[: len(following)] == _RETURN) & (following != _NEWLINE)).any():
-                return None
+        is_end = codes[offset : offset + _PIECE + 1] == _NEWLINE
+        ends += int(np.count_nonzero(is_end[:_PIECE]))
+        if has_returns and ((piece[: len(is_end) - 1] == _RETURN) > is_end[1:]).any():
+            return None
         if has_quotes:
-            quotes = np.flatnonzero(piece == _QUOTE) + offset
-            before_opening = codes.take(quotes[inside::2] - 1, mode="clip")
-            after_closing = codes.take(quotes[1 - inside :: 2] + 1, mode="clip")
-            if not (is_edge.take(before_opening).all() and is_edge.take(after_closing).all()):
+            quotes = np.flatnonzero(piece == _QUOTE)
+            before_opening = codes.take(quotes[inside::2] + (offset - 1), mode="clip")
+            after_closing = codes.take(quotes[1 - inside :: 2] + (offset + 1), mode="clip")
+            if (before_opening.tobytes() + after_closing.tobytes()).translate(None, edges):
                 return None
             inside = (inside + len(quotes)) % 2
     return None if data.endswith(b"\r") else _Lines(ends, bool(inside))
