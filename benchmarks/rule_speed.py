@@ -2,7 +2,7 @@
 
     python benchmarks/rule_speed.py [--data FOLDER]
 
-With --data, a folder that holds the `ss` suite, it also times learning on those tasks.
+With --data, a folder that holds the `ss` and `wt` suites, it also times learning on those tasks.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 
 import polars as pl
 
@@ -54,7 +54,7 @@ def shortened(name: str) -> str:
 
 
 def learning_on_suite(data: Path) -> None:
-    from yardstick import tables
+    from yardstick import halves, tables
 
     runs = []
     for table in tables(data / "ss"):
@@ -62,6 +62,12 @@ def learning_on_suite(data: Path) -> None:
         shown = min(10, (len(pairs) + 1) // 2)
         runs.append(timed(partial(learn_rule, pairs[:shown], [s for s, _ in pairs[shown:]])))
     report_median(f"learn, median of {len(runs)} ss tasks", runs)
+    splits = map(halves, tables(data / "wt"))
+    runs = [timed(partial(learn_rule, shown, [s for s, _ in rest])) for shown, rest in splits]
+    report(
+        f"learn from half a table, mean of {len(runs)} wt tasks",
+        tuple(map(fmean, zip(*runs, strict=True))),
+    )
 
 
 def applying(rng: random.Random) -> None:
@@ -87,6 +93,15 @@ def large_examples(rng: random.Random) -> None:
     report("  give up on 5 unrelated ones", timed(partial(learn_rule, unrelated)))
 
 
+def random_text(rng: random.Random) -> None:
+    alphabet = string.ascii_letters + string.digits + "-,.?()*&   "
+    texts = ["".join(rng.choices(alphabet, k=rng.randint(8, 35))) for _ in range(100)]
+    pieced = [(text, f"{text[5:17]}{text[1:8].upper()}ab{text[9:].lower()}") for text in texts[:50]]
+    unrelated = list(zip(texts[:50], texts[50:], strict=True))
+    report("learn from 50 examples of random text", timed(partial(learn_rule, pieced)))
+    report("  give up on 50 unrelated ones", timed(partial(learn_rule, unrelated)))
+
+
 def giving_up(rng: random.Random) -> None:
     def with_typo(name: str) -> str:
         at = rng.randrange(len(name))
@@ -106,5 +121,5 @@ if __name__ == "__main__":
     parser.add_argument("--data", type=Path, help="the folder of benchmark suites")
     if data := parser.parse_args().data:
         learning_on_suite(data)
-    for measure in (applying, large_examples, giving_up):
+    for measure in (applying, large_examples, random_text, giving_up):
         measure(random.Random(0))

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 from wide_inputs import Task, generate
-from wide_verbs import VERBS
+from wide_verbs import SEVERAL_COLUMNS, VERBS
 
 import joinwright as jw
 
@@ -35,8 +35,9 @@ class Cell(NamedTuple):
     @property
     def exists(self) -> bool:
         verb = VERBS[self.verb]
-        able = {"lists": not verb.takes_tables, "cli": verb.has_command, "peer": verb.peer}
-        return self.input in verb.inputs and bool(able.get(self.interface, True))
+        has_peer = verb.peer is not None and self.input not in SEVERAL_COLUMNS
+        able = {"lists": not verb.takes_tables, "cli": verb.has_command, "peer": has_peer}
+        return self.input in verb.inputs and able.get(self.interface, True)
 
 
 class Call(NamedTuple):

@@ -96,7 +96,12 @@ def _score_check(task: Task, found: pl.DataFrame) -> Counts:
     return cells.height, cells.join(task.reference, on=cells.columns).height, task.reference.height
 
 
-def _string_grouper_join(_: str, task: Task) -> Callable[[], pl.DataFrame]:
+def _peer_options(name: str) -> dict[str, Any]:
+    """By default string_grouper drops all that is not ASCII, and then fails on Chinese."""
+    return {"number_of_processes": 2, "normalize_to_ascii": name != "chinese"}
+
+
+def _string_grouper_join(name: str, task: Task) -> Callable[[], pl.DataFrame]:
     """It is given each distinct value once, as a careful user would."""
     from string_grouper import match_strings
 
@@ -105,7 +110,7 @@ def _string_grouper_join(_: str, task: Task) -> Callable[[], pl.DataFrame]:
     def join() -> pl.DataFrame:
         codes, values = left["key"].factorize()
         values = values.to_series().reset_index(drop=True)
-        found = match_strings(values, right["key"], max_n_matches=1, number_of_processes=2)
+        found = match_strings(values, right["key"], max_n_matches=1, **_peer_options(name))
         best = found.sort_values("similarity").groupby("left_index")["right_index"].last()
         rows = pl.Series(best.reindex(codes).to_numpy(float), nan_to_null=True).cast(pl.UInt32)
         return task.reference["id"].gather(rows).to_frame("id_right")
@@ -113,7 +118,7 @@ def _string_grouper_join(_: str, task: Task) -> Callable[[], pl.DataFrame]:
     return join
 
 
-def _string_grouper_group(_: str, task: Task) -> Callable[[], pl.DataFrame]:
+def _string_grouper_group(name: str, task: Task) -> Callable[[], pl.DataFrame]:
     from string_grouper import group_similar_strings
 
     keys = task.table["key"].to_pandas()
@@ -121,7 +126,7 @@ def _string_grouper_group(_: str, task: Task) -> Callable[[], pl.DataFrame]:
     def group() -> pl.DataFrame:
         codes, values = keys.factorize()
         values = values.to_series().reset_index(drop=True)
-        found = group_similar_strings(values, number_of_processes=2)
+        found = group_similar_strings(values, **_peer_options(name))
         return pl.DataFrame({"group": found["group_rep_index"].to_numpy()[codes]})
 
     return group
@@ -135,9 +140,9 @@ def _filled_by_hand(name: str, task: Task) -> Callable[[], pl.DataFrame]:
     return partial(task.table.with_columns, pl.col(name).fill_null(inputs.FILLED_BY_HAND[name]))
 
 
-_ONE_COLUMN = {
-    name: make for name, make in inputs.LOOKUPS.items() if name not in ("records", "exact")
-}
+#: These need more than one column, which neither `match` nor the peer takes.
+SEVERAL_COLUMNS = ("records", "exact")
+_ONE_COLUMN = {name: make for name, make in inputs.LOOKUPS.items() if name not in SEVERAL_COLUMNS}
 _BY_HAND = "Polars by hand"
 VERBS = {
     "join": Verb(

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from joinwright.rules import patterns
-from joinwright.rules.conditions import Condition, conditions
+from joinwright.rules.conditions import Condition, always, conditions
 from joinwright.rules.operators.logic import Literal
 from joinwright.rules.ranking import Program
 from joinwright.rules.task import Piece, Task, members
@@ -39,18 +39,16 @@ class Plan(NamedTuple):
 
 def plans(task: Task, programs: Sequence[Program]) -> list[Plan]:
     """The best few lists of branches, best first, with their whole cost."""
-    all_rows = (1 << len(task.batch.rows)) - 1
-    tests = [Condition(0.0, None, True, all_rows, True)]
-    if not any(settles(task, program) for program in programs):
-        tests = task.once(conditions)
-    beam, found = [Plan(0.0, (), all_rows, 0)], []
+    is_settled = any(settles(task, program) for program in programs)
+    tests = [always(task)] if is_settled else task.once(conditions)
+    beam, found = [Plan(0.0, (), task.all_rows, 0)], []
     for _ in range(2 if task.effort.quick else _DEPTH):
         longer = [new for plan in beam for new in _extended(task, plan, programs, tests)]
         found += sorted((_closed(task, plan) for plan in longer), key=lambda plan: plan.cost)[:4]
         best: dict[int, Plan] = {}
         for plan in sorted(longer, key=lambda plan: _promise(task, plan)):
-            if plan.open & task.everything and plan.cost < min(p.cost for p in found):
-                best.setdefault(plan.open & task.everything, plan)
+            if plan.open & task.all_examples and plan.cost < min(p.cost for p in found):
+                best.setdefault(plan.open & task.all_examples, plan)
             if len(best) == _BEAM:
                 break
         beam = list(best.values())
@@ -61,16 +59,16 @@ def settles(task: Task, program: Program) -> bool:
     """Whether the program fits so well that branches are not worth a look."""
     is_natural = program.strain < 1 and program.doubt < 3
     beyond_chance = is_natural or task.size > 5 or task.size == 1 or task.effort.quick
-    return program.right == task.everything and beyond_chance
+    return program.right == task.all_examples and beyond_chance
 
 
 def _promise(task: Task, plan: Plan) -> float:
-    return plan.cost + 0.5 * _MISTAKE * (plan.open & task.everything).bit_count()
+    return plan.cost + 0.5 * _MISTAKE * (plan.open & task.all_examples).bit_count()
 
 
 def _closed(task: Task, plan: Plan) -> Plan:
-    cost = plan.cost + _MISTAKE * (plan.open & task.everything).bit_count()
-    if plan.right != task.everything:
+    cost = plan.cost + _MISTAKE * (plan.open & task.all_examples).bit_count()
+    if plan.right != task.all_examples:
         # Among noisy examples, some word or other always singles out a few.
         lucky = sum(not test.structural and test.support < 4 for test, _ in plan.branches)
         lucky += sum(_is_rare_constant(program) for _, program in plan.branches)
@@ -101,10 +99,10 @@ def _extended(
         for test in tests:
             taken = plan.open & test.rows & program.filled
             right = taken & program.right
-            wrong = (taken & task.everything).bit_count() - right.bit_count()
+            wrong = (taken & task.all_examples).bit_count() - right.bit_count()
             if not right or taken in seen or (wrong > right.bit_count() and test.test is not None):
                 continue
-            if right != task.everything and not _earns_branch(task, program, test, right):
+            if right != task.all_examples and not _earns_branch(task, program, test, right):
                 continue
             seen.add(taken)
             cost = price + test.cost + (_MISTAKE + _STILL_ANSWERED) * wrong
@@ -130,8 +128,7 @@ def spells_out_words(task: Task, program: Program) -> bool:
     own = members(program.right)[:1]
     others = " ".join(other for row, other in enumerate(task.outputs) if row not in own)
     literal = "".join(p.value if isinstance(p.node, Literal) else " " for p in program.pieces)
-    words = patterns.compiled(patterns.CODE).findall
-    return not set(words(literal)) <= set(words(others))
+    return not set(patterns.words(literal)) <= set(patterns.words(others))
 
 
 def _is_plain(task: Task, program: Program) -> bool:
@@ -142,7 +139,7 @@ def _is_plain(task: Task, program: Program) -> bool:
         two_classes = len(set(task.outputs)) == 2 < task.size
         return support > 1 or two_classes or bool(_PLACEHOLDER.fullmatch(output))
     computed = [piece for piece in program.pieces if not isinstance(piece.node, Literal)]
-    runs = len(patterns.spans(f"{patterns.LETTERS}|{patterns.DIGITS}", output))
+    runs = len(patterns.spans(patterns.RUN, output))
 
     def allowance(piece: Piece) -> float:
         """Short values turn up by chance, so each character explained buys a little more cost."""

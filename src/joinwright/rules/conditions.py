@@ -11,7 +11,7 @@ from joinwright.rules.macros.text import Count, HasWord
 from joinwright.rules.operators.arithmetic import Between
 from joinwright.rules.operators.logic import Column, When
 from joinwright.rules.operators.text import Has
-from joinwright.rules.patterns import compiled, escape, spans
+from joinwright.rules.patterns import compiled, escape, holders, spans
 from joinwright.rules.pieces.factors import shortest_between
 from joinwright.rules.task import Task
 from joinwright.rules.tree import Node
@@ -34,10 +34,13 @@ class Condition(NamedTuple):
         return program if self.test is None else When(self.test, program, self.holds)
 
 
+def always(task: Task) -> Condition:
+    return Condition(0.0, None, True, task.all_rows, True)
+
+
 def conditions(task: Task) -> list[Condition]:
     """Of tests that hold on the same rows, only the cheapest."""
-    all_rows = (1 << len(task.batch.rows)) - 1
-    found = [Condition(0.0, None, True, all_rows, True)]
+    found = [always(task)]
     for column in task.columns:
         for structural, tests in (
             (True, _of_form(task, column)),
@@ -45,26 +48,22 @@ def conditions(task: Task) -> list[Condition]:
         ):
             for cost, test in tests:
                 rows = task.filled(test)
-                met = (rows & task.everything).bit_count()
+                met = (rows & task.all_examples).bit_count()
                 support = min(met, task.size - met)
                 cost += 0.0 if structural else 5.0 / max(support, 1)
                 found.append(Condition(cost, test, True, rows, structural, support))
                 found.append(
-                    Condition(cost + 0.2, test, False, all_rows & ~rows, structural, support)
+                    Condition(cost + 0.2, test, False, task.all_rows & ~rows, structural, support)
                 )
     distinct: dict[object, Condition] = {}
     for condition in sorted(found, key=lambda condition: condition.cost):
-        if condition.rows & task.everything:
+        if condition.rows & task.all_examples:
             distinct.setdefault((condition.rows, condition.structural), condition)
     return list(distinct.values())
 
 
-def _examples(task: Task, column: Column) -> list[str]:
-    return [text for text in task.batch[column][: task.size] if text]
-
-
 def _of_form(task: Task, column: Column) -> Iterator[tuple[float, Node]]:
-    texts = _examples(task, column)
+    texts = task.example_texts(column)
     yield 1.0, column
     for kind in _KINDS:
         yield 2.0, Has(column, kind)
@@ -74,7 +73,7 @@ def _of_form(task: Task, column: Column) -> Iterator[tuple[float, Node]]:
         yield 2.3, Has(column, f"^{pattern}\\z")
     yield 2.4, Has(column, patterns.SMALL_WORD)
     yield 2.6, Has(column, patterns.CAPITALS)
-    symbols = Counter(s for t in texts for s in sorted(set(compiled(patterns.SYMBOL).findall(t))))
+    symbols = holders(patterns.SYMBOL, texts)
     marks = [escape(symbol) for symbol, _ in symbols.most_common(12) if symbol != " "]
     for mark in marks:
         yield 2.0, Has(column, mark)
@@ -96,9 +95,8 @@ def _of_form(task: Task, column: Column) -> Iterator[tuple[float, Node]]:
 
 
 def _of_content(task: Task, column: Column) -> Iterator[tuple[float, Node]]:
-    texts = _examples(task, column)
-    words = Counter(w for t in texts for w in sorted(set(compiled(patterns.CODE).findall(t))))
-    for word, times in words.most_common(20):
+    texts = task.example_texts(column)
+    for word, times in holders(patterns.CODE, texts).most_common(20):
         if times > 1 and not word.isdigit():
             yield 3.0, HasWord(column, word)
     for size in (1, 2, 3):

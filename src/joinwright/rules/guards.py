@@ -157,7 +157,7 @@ def with_own_word(task: Task, branch: Node, right: int) -> Node:
     """Beside a branch for "kg", the one for "g" must not take "lb" as well."""
     for column, text in task.texts(members(right)[0]) if right.bit_count() > 1 else ():
         for word in patterns.compiled(patterns.LETTERS).findall(text)[:20]:
-            if task.filled(HasWord(column, word)) & task.everything == right:
+            if task.filled(HasWord(column, word)) & task.all_examples == right:
                 return When(HasWord(column, word), branch)
     return branch
 

@@ -11,7 +11,7 @@ from joinwright.rules.operators.logic import Column
 from joinwright.rules.operators.text import Lookup, Pad, Replace, Slice
 from joinwright.rules.patterns import LABEL
 from joinwright.rules.places import places
-from joinwright.rules.task import Task, members
+from joinwright.rules.task import Task, members, row_text
 from joinwright.rules.tree import Node, Row, walk
 
 _TRUST_IN_INPUTS = 6.0
@@ -127,7 +127,7 @@ def stutter(task: Task, program: Node, fitted: int) -> float:
 
     def repeats(row: int) -> bool:
         said = Counter(_WORD.findall(task.batch[program][row] or ""))
-        text = " ".join(filter(None, task.batch.rows[row]))
+        text = row_text(task.batch.rows[row])
         return any(count > max(1, text.count(word)) for word, count in said.items())
 
     probes = [probe for probe in members(task.once(Task.resembling, fitted)) if repeats(probe)]
@@ -148,7 +148,7 @@ def _has_small_end(value: str) -> bool:
 
 def _stock_words(task: Task) -> frozenset[str]:
     """Words that many rows share. They are labels, seldom the value that is wanted."""
-    texts = [" ".join(filter(None, row)) for row in task.batch.rows]
+    texts = list(map(row_text, task.batch.rows))
     counts = Counter(word for text in texts for word in set(_WORD.findall(text)))
     return frozenset(word for word, n in counts.items() if n >= max(3, 0.4 * len(texts)))
 

@@ -20,7 +20,7 @@ from joinwright.rules.macros.text import HasWord
 from joinwright.rules.operators.logic import first
 from joinwright.rules.operators.text import Lookup
 from joinwright.rules.ranking import Program, finished
-from joinwright.rules.rows import as_given, read_examples, row_key, sample_inputs
+from joinwright.rules.rows import as_given, first_few, read_examples, row_key, sample_inputs
 from joinwright.rules.rule import Rule
 from joinwright.rules.search import Search
 from joinwright.rules.seeds import seeds_in_order, unlike
@@ -80,12 +80,12 @@ def _fit(
     working = _working_set(examples, counts, (QUICK if quick else THOROUGH).examples)
     if len(examples) > len(working):
         inputs = [*inputs, *(row for row, _ in spread(examples, 500))]
-    everything = Batch([row for row, _ in examples])
+    all_inputs = Batch([row for row, _ in examples])
     programs: list[tuple[float, Node]] = []
     failed = examples
     for _ in range(1 if quick else _ROUNDS):
         found = _best_programs(make_task(working, inputs))
-        outputs = everything[found[0][1]] if found else [None] * len(examples)
+        outputs = all_inputs[found[0][1]] if found else [None] * len(examples)
         missed = [e for e, output in zip(examples, outputs, strict=True) if output != e[1]]
         if len(missed) >= len(failed):
             break
@@ -227,17 +227,14 @@ def _cut_off(task: Task, seed: int, stakes: list[float]) -> list[Program]:
 
 
 def _why_not(examples: Sequence[Example], failed: Sequence[Example]) -> str:
-    def shown(value: object) -> str:
-        return f"{value!r:.80}"
-
     outputs: dict[Any, str] = {}
     for row, output in examples:
         if outputs.setdefault(row, output) != output:
             return (
-                f"The examples contradict each other: {shown(as_given(row))} gives both "
-                f"{shown(outputs[row])} and {shown(output)}. Correct or remove one of them."
+                f"The examples contradict each other: {as_given(row)!r:.80} gives both "
+                f"{outputs[row]!r:.80} and {output!r:.80}. Correct or remove one of them."
             )
-    listed = "; ".join(f"{shown(as_given(row))} -> {shown(output)}" for row, output in failed[:3])
+    listed = first_few([(as_given(row), output) for row, output in failed])
     if len(failed) < len(examples):
         return (
             f"No rule fits enough of the {len(examples)} examples. The best leaves out "

@@ -6,6 +6,8 @@ none of them. They end the text with `\z` and spell classes as `[:symbol:]`, `[:
 """
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby
 
@@ -41,6 +43,7 @@ WORD = f"{VISIBLE}+"
 NAME = f"{LETTER}+(?:['’-]{LETTER}+)*"
 LETTERS = f"{LETTER}+"
 DIGITS = "[0-9]+"
+RUN = f"{LETTERS}|{DIGITS}"
 CODE = f"{ALNUM}+"
 CAPITALS = f"{UPPER}{UPPER}+"
 CAPITALISED = f"{UPPER}{LOWER}+"
@@ -137,6 +140,16 @@ def compiled(pattern: str) -> re.Pattern[str]:
 @lru_cache(maxsize=32768)
 def spans(pattern: str, text: str) -> Spans:
     return tuple(map(re.Match.span, compiled(pattern).finditer(text)))
+
+
+def words(text: str) -> list[str]:
+    """Its runs of letters or digits."""
+    return compiled(CODE).findall(text)
+
+
+def holders(pattern: str, texts: Iterable[str]) -> Counter[str]:
+    """Each match of the pattern, with how many of the texts hold it."""
+    return Counter(found for t in texts for found in sorted(set(compiled(pattern).findall(t))))
 
 
 def shape(text: str | None) -> str:

@@ -1,6 +1,6 @@
 """Users' examples and values, as rows of text."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import polars as pl
@@ -94,6 +94,11 @@ def sample_inputs(inputs: Any, width: int) -> tuple[list[Row], bool]:
 
 def row_key(row: Row) -> tuple[tuple[bool, str], ...]:
     return tuple((text is None, text or "") for text in row)
+
+
+def first_few(examples: Sequence[tuple[Any, str]]) -> str:
+    """Three examples at most, for a message."""
+    return "; ".join(f"{source!r:.80} -> {output!r:.80}" for source, output in examples[:3])
 
 
 def as_given(row: Row) -> str | Row | None:

@@ -15,12 +15,11 @@ from msgspec import Struct
 from joinwright.rules import patterns
 from joinwright.rules.operators.logic import Literal
 from joinwright.rules.pieces import PROPOSERS
-from joinwright.rules.task import Piece, Task
+from joinwright.rules.task import Piece, Task, row_text
 from joinwright.rules.tree import Node
 
 _PER_PIECE = 1.0
 _MID_NUMBER, _MID_WORD, _MID_KNOWN_WORD = 0.4, 0.8, 2.5
-_RUN = f"{patterns.LETTERS}|{patterns.DIGITS}"
 _VISITS_PER_POSITION = 14
 _WAYS_PER_VALUE = 400
 _DEAR = 4.5
@@ -58,8 +57,8 @@ def pieces_by_value(task: Task, seed: int) -> dict[str, list[Piece]]:
 
 
 def _input_words(task: Task, seed: int) -> set[str]:
-    text = " ".join(text for _, text in task.texts(seed)).lower()
-    return {*patterns.compiled(patterns.CODE).findall(text), *patterns.compiled(_RUN).findall(text)}
+    text = row_text(task.batch.rows[seed]).lower()
+    return {*patterns.words(text), *patterns.compiled(patterns.RUN).findall(text)}
 
 
 def _seam_costs(task: Task, seed: int) -> list[float]:
@@ -68,7 +67,7 @@ def _seam_costs(task: Task, seed: int) -> list[float]:
     costs = [0.0] * (len(output) + 1)
     for start, end in patterns.spans(r"[0-9]+\.[0-9]+", output):
         costs[start + 1 : end] = [_MID_NUMBER] * (end - start - 1)
-    for start, end in patterns.spans(_RUN, output):
+    for start, end in patterns.spans(patterns.RUN, output):
         cost = _MID_KNOWN_WORD if output[start:end].lower() in known else _MID_WORD
         for at in range(start + 1, end):
             costs[at] = 0.0 if output[at - 1].islower() and output[at].isupper() else cost
@@ -79,7 +78,7 @@ def _literal_costs(task: Task, seed: int, copying: bool) -> list[float]:
     """Letters and digits are dear, more so where the input holds the same word."""
     output, known = task.outputs[seed], task.once(_input_words, seed)
     costs = [0.15] * len(output)
-    for start, end in patterns.spans(_RUN, output):
+    for start, end in patterns.spans(patterns.RUN, output):
         word = output[start:end]
         shared = sum(word in other for other in task.outputs)
         everywhere = shared > max(2, 0.6 * task.size)
@@ -204,6 +203,7 @@ class Search:
 
 
 def _outcomes(_: Task) -> dict[Node, Outcome]:
+    """One store for all the searches of a task."""
     return {}
 
 

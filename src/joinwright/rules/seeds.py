@@ -4,13 +4,13 @@ from collections import Counter
 
 from rapidfuzz.distance import LCSseq, Levenshtein
 
-from joinwright.rules.patterns import CODE, compiled
-from joinwright.rules.task import Task
+from joinwright.rules.patterns import words
+from joinwright.rules.task import Task, row_text
 
 
 def seeds_in_order(task: Task) -> list[int]:
     """Those first whose output has most in common with their input. A quick search skips typos."""
-    pairs = [(" ".join(filter(None, row)).lower(), output.lower()) for row, output in task.examples]
+    pairs = [(row_text(row).lower(), output.lower()) for row, output in task.examples]
     overlaps = [LCSseq.similarity(text, output) / (len(output) + 1) for text, output in pairs]
     seeds = sorted(range(task.size), key=lambda row: -overlaps[row])
     if not task.effort.quick:
@@ -29,10 +29,10 @@ def unlike(task: Task, seed: int) -> int:
 
 def _with_new_words(task: Task) -> int:
     """The examples whose output has a word that neither their input nor most outputs have."""
-    words = [set(compiled(CODE).findall(output.lower())) for output in task.outputs]
-    seen = Counter(word for found in words for word in found)
-    texts = (" ".join(filter(None, row)).lower() for row, _ in task.examples)
-    new = (own - set(compiled(CODE).findall(text)) for own, text in zip(words, texts, strict=True))
+    written = [set(words(output.lower())) for output in task.outputs]
+    seen = Counter(word for found in written for word in found)
+    texts = (row_text(row).lower() for row, _ in task.examples)
+    new = (own - set(words(text)) for own, text in zip(written, texts, strict=True))
     rows = [row for row, own in enumerate(new) if any(2 * seen[w] < task.size for w in own)]
     return sum(1 << row for row in rows) if 2 * len(rows) <= task.size else 0
 

@@ -55,13 +55,14 @@ class Task:
 
     def __post_init__(self) -> None:
         self.size = len(self.examples)
-        self.everything = (1 << self.size) - 1
+        self.all_examples = (1 << self.size) - 1
         self.outputs = [output for _, output in self.examples]
         labelled = [row for row, _ in self.examples]
         known = set(labelled)
         unlabelled = [row for row in self.inputs if row not in known and not is_blank(row)]
         probes = varied(unlabelled, self.effort.probes, row_shape)
         self.batch = Batch([*labelled, *(row for row, _ in probes)])
+        self.all_rows = (1 << len(self.batch.rows)) - 1
         self.weights = {self.size + index: share for index, (_, share) in enumerate(probes)}
         width = len(labelled[0])
         self.columns = [Column(number + (width > 1)) for number in range(width)]
@@ -75,6 +76,9 @@ class Task:
 
     def texts(self, seed: int) -> Iterator[tuple[Column, str]]:
         return ((c, text) for c in self.columns if (text := self.batch[c][seed]))
+
+    def example_texts(self, column: Column) -> list[str]:
+        return [text for text in self.batch[column][: self.size] if text]
 
     def column_values(self, column: Column) -> list[str]:
         rows = (*self.batch.rows[: self.size], *self.inputs)
@@ -117,6 +121,10 @@ def members(rows: int) -> list[int]:
 
 def is_blank(row: Row) -> bool:
     return not any(text and text.strip() for text in row)
+
+
+def row_text(row: Row) -> str:
+    return " ".join(filter(None, row))
 
 
 def row_shape(row: Row) -> str:

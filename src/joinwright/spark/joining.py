@@ -19,7 +19,7 @@ from joinwright.spark.rankings import Rows
 from joinwright.spark.shards import Shards
 from joinwright.spark.sides import Side, in_blocks, key_text
 from joinwright.spark.verdicts import as_decided
-from joinwright.tables.whole import _free_names
+from joinwright.tables.whole import free_names
 from joinwright.threads import threaded
 from joinwright.verbs.index import listed
 from joinwright.verbs.join import HOWS, key_names
@@ -65,7 +65,7 @@ def join(
     if not isinstance(shard_size, Integral) or shard_size < 1:
         raise InvalidInput(f"shard_size must be a whole number from 1 up, not {shard_size!r}.")
     settings = _for_tasks(Options.of(options))
-    names = _free_names(left.columns, right.columns, [prefix + name for name in _ADDED], suffix)
+    names = free_names(left.columns, right.columns, [prefix + name for name in _ADDED], suffix)
     rows = [frames.numbered(left, "left"), frames.numbered(right, "right")]
 
     def columns(side: int, wanted: list[Any]) -> list[str]:

@@ -64,7 +64,7 @@ def to_series(values: Any, what: str = "values", nested: bool = False) -> pl.Ser
         return series.alias("").fill_nan(None).alias(series.name)
     if series.dtype in (pl.Categorical, pl.Enum, pl.Null):
         return series.cast(pl.String)
-    if series.dtype in (pl.Object, pl.Binary) or series.dtype.is_nested():
+    if _holds_objects(series.dtype):
         return series_from_objects(series.to_list()).alias(series.name)
     return series
 
@@ -84,7 +84,7 @@ def as_text(series: pl.Series) -> pl.Series:
         return series.dt.to_string("%H:%M:%S%.f")
     if dtype == pl.Duration:
         return series.dt.to_string("iso")
-    if dtype in (pl.Object, pl.Binary) or dtype.is_nested():
+    if _holds_objects(dtype):
         return as_text(to_series(series, nested=True))
     return series.cast(pl.String)
 
@@ -122,6 +122,10 @@ def frame_like(result: pl.DataFrame | Columns, like: Any, keep_index: bool = Fal
         }
     )
     return frame.to_arrow(compat_level=pl.CompatLevel.oldest()) if kind == "pyarrow" else frame
+
+
+def _holds_objects(dtype: pl.DataType) -> bool:
+    return dtype in (pl.Object, pl.Binary) or dtype.is_nested()
 
 
 def _refuse_non_column(values: Any, what: str) -> None:

@@ -78,7 +78,7 @@ def assemble(
         parts.append(_take(right, right_rows) if same_kind else _moved(right, right_rows, left))
     if extra_names := extra.columns if isinstance(extra, pl.DataFrame) else list(extra):
         parts.append(frame_like(extra, left))
-    return _side_by_side(parts, _free_names(column_names(left), right_names, extra_names, suffix))
+    return _side_by_side(parts, free_names(column_names(left), right_names, extra_names, suffix))
 
 
 def with_columns(table: Any, columns: pl.DataFrame) -> Any:
@@ -148,7 +148,7 @@ def _side_by_side(parts: list[Any], names: list[Any]) -> Any:
     )
 
 
-def _free_names(left: list[Any], right: list[Any], extra: list[str], suffix: str) -> list[Any]:
+def free_names(left: list[Any], right: list[Any], extra: list[str], suffix: str) -> list[Any]:
     """Left names never change, and the extra columns have first pick of the rest."""
     taken = set(map(str, left))
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from joinwright.errors import warn
 from joinwright.rules import Rule, learn_rule
+from joinwright.rules.rows import first_few
 
 
 def learn(
@@ -29,12 +30,10 @@ def learn(
     """
     rule = learn_rule(examples, inputs, day_first=day_first, decimal=decimal)
     if rule.ignored:
-        listed = "; ".join(
-            f"{source!r:.80} -> {output!r:.80}" for source, output in rule.ignored[:3]
-        )
+        listed = first_few(rule.ignored) + "; ..." * (len(rule.ignored) > 3)
         warn(
             f"The rule does not fit {len(rule.ignored)} of the {rule.example_count} examples, "
-            f"which were set aside as mistakes: {listed}{'; ...' * (len(rule.ignored) > 3)}. "
+            f"which were set aside as mistakes: {listed}. "
             "If they are right, add more examples like them. Rule.ignored lists them all."
         )
     return rule

@@ -33,8 +33,7 @@ def shown_order(task: Task, column: Column) -> dict[str, bool]:
 
     The examples outrank the unlabelled values, which may be bad.
     """
-    examples = filter(None, task.batch[column][: task.size])
-    return _orders(task.column_values(column)) | _orders(examples)
+    return _orders(task.column_values(column)) | _orders(task.example_texts(column))
 
 
 def _orders(texts: Iterable[str]) -> dict[str, bool]:
@@ -48,7 +47,7 @@ def _orders(texts: Iterable[str]) -> dict[str, bool]:
 
 
 def date_readers(task: Task, column: Column) -> list[tuple[float, ReadDate]]:
-    examples = [text for text in task.batch[column][: task.size] if text]
+    examples = task.example_texts(column)
     if not any(re.search(r"\d\d", text) for text in examples):
         return []
     sources: list[Node] = [column]
@@ -72,7 +71,7 @@ def _layout_lists(
 ) -> Iterator[tuple[float, tuple[str, ...]]]:
     layouts = matching_layouts([text for text in task.batch[source] if text])
     reads = {layout: task.filled(ReadDate(source, (layout,))) for layout in layouts}
-    if not any(rows & task.everything for rows in reads.values()):
+    if not any(rows & task.all_examples for rows in reads.values()):
         return
     shown = task.once(shown_order, column)
     orders = (False, True) if task.day_first is None else (task.day_first,)
@@ -82,7 +81,7 @@ def _layout_lists(
             rest = [one for pair in TWO_WAY_LAYOUTS for one in pair if one not in chosen]
             rest = [*(rest if task.day_first is None else ()), *PARTIAL_LAYOUTS]
             doubt = 0.3 * (shown.get("", day_first) != day_first) + 0.3 * (settled is not shown)
-            yield doubt, _needed(reads, [*PLAIN_LAYOUTS, *chosen], rest, task.everything)
+            yield doubt, _needed(reads, [*PLAIN_LAYOUTS, *chosen], rest, task.all_examples)
     if reads.get("yymmdd"):
         yield 0.5, ("yymmdd",)
 

@@ -81,7 +81,7 @@ def copies(task: Task, seed: int, output: str) -> Iterator[Piece]:
 def sources(task: Task, column: Column, seed: int) -> list[Piece]:
     """The column, and what one step makes of it; cheapest first, no two alike on every row."""
     text, output = task.batch[column][seed], task.outputs[seed]
-    every_text = "".join(t[:300] for t in task.batch[column][: task.size] if t)
+    every_text = "".join(text[:300] for text in task.example_texts(column))
     found: list[tuple[float, Node]] = [(0.0, column), (0.2, Trim(column))]
     found += [(cost, step(column)) for cost, step in simple_rewrites(every_text, output)]
     found += task.once(learned_rewrites, column)

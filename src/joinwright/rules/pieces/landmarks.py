@@ -6,7 +6,7 @@ from collections import Counter
 from joinwright.rules import patterns
 from joinwright.rules.operators.cut import Keep
 from joinwright.rules.operators.logic import Column
-from joinwright.rules.patterns import compiled, escape, spans
+from joinwright.rules.patterns import compiled, escape, holders, spans
 from joinwright.rules.places import mentions_place, place_or_word
 from joinwright.rules.task import Task
 
@@ -45,7 +45,7 @@ _RUNS = f"{patterns.UPPER}+|{patterns.LETTERS}|{patterns.DIGITS}|{patterns.ANY}"
 def landmarks(task: Task, column: Column) -> list[Landmark]:
     """Of patterns that match at the same places in every row, only the cheapest."""
     texts = [text for text in task.batch[column] if text]
-    examples = [text for text in task.batch[column][: task.size] if text]
+    examples = task.example_texts(column)
     found = [*_TOKENS, *_symbols(examples), *_anchors(examples, texts)]
     found += _labels(examples)
     found += _output_shapes(task, column)
@@ -59,15 +59,11 @@ def landmarks(task: Task, column: Column) -> list[Landmark]:
     return list(distinct.values())[: 9 if task.effort.quick else None]
 
 
-def _common(pattern: str, texts: list[str]) -> Counter[str]:
-    return Counter(found for t in texts for found in sorted(set(compiled(pattern).findall(t))))
-
-
 def _symbols(examples: list[str]) -> list[Landmark]:
-    single = _common(patterns.SYMBOL, examples)
+    single = holders(patterns.SYMBOL, examples)
     del single[" "]
-    runs = _common(f"{patterns.SYMBOL}{{2,}}", examples)
-    doubled = _common(r"\[\[|\]\]|\{\{|\}\}|//|::| - |, |\. |: ", examples)
+    runs = holders(f"{patterns.SYMBOL}{{2,}}", examples)
+    doubled = holders(r"\[\[|\]\]|\{\{|\}\}|//|::| - |, |\. |: ", examples)
     found = [(escape(symbol), _delimiter(1.1)) for symbol, _ in single.most_common(14)]
     several = [run for run, _ in (runs + doubled).most_common(6) if run.strip()]
     return found + [(escape(run), _delimiter(1.5)) for run in several]
@@ -75,7 +71,7 @@ def _symbols(examples: list[str]) -> list[Landmark]:
 
 def _anchors(examples: list[str], texts: list[str]) -> list[Landmark]:
     """Words that keep coming back, such as the label before a value."""
-    words = _common(f"{patterns.LETTER}{{2,}}(?:_{patterns.LETTERS})*", texts)
+    words = holders(f"{patterns.LETTER}{{2,}}(?:_{patterns.LETTERS})*", texts)
     least = max(2 + (len(texts) > 2), 0.4 * len(texts))
     shared = [w for w, n in words.most_common(10) if n >= least and any(w in e for e in examples)]
     return [
@@ -86,7 +82,7 @@ def _anchors(examples: list[str], texts: list[str]) -> list[Landmark]:
 
 def _labels(examples: list[str]) -> list[Landmark]:
     """A name with the marks that lead to its value, as in `size=` or `"size": "`."""
-    found = _common(patterns.LABEL, examples)
+    found = holders(patterns.LABEL, examples)
     shared = [label for label, n in found.most_common(12) if n >= 0.7 * len(examples)]
     return [(escape(label), {"after": 1.0}) for label in shared]
 

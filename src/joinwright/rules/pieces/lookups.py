@@ -59,7 +59,7 @@ def _from_reference(
                 node = Lookup(Lower(way.node), _entries(mapping), name)
                 cost = way.cost + 2.0 + 0.1 * rank + 1.5 * weak
                 yield Piece(cost, node, phrase)
-                if ~task.filled(node) & task.everything:
+                if ~task.filled(node) & task.all_examples:
                     yield Piece(cost + 1.0, First((node, way.node)), phrase)
 
 
