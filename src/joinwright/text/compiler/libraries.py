@@ -5,8 +5,8 @@ from typing import Any
 from llvmlite import binding as llvm
 from numba.core.codegen import JITCodeLibrary
 
-# Entries of more parts than this branch a lot over a few tokens at a time. Unrolling and
-# vectorising their loops doubles LLVM's work, and makes them slower.
+# Entries of more parts than this branch a lot over a few tokens at a time. Vectorising them,
+# and LLVM's higher levels, take it much longer and make them no faster.
 _FEW_PARTS = 16
 
 
@@ -37,8 +37,8 @@ class EntryLibrary(_Library):
             if not function.name.startswith("_ZN7cpython"):
                 function.linkage = "internal"
         parts = sum(function.name.startswith("_ZN10joinwright") for function in defined)
-        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-        tuning.loop_unrolling = tuning.loop_vectorization = parts <= _FEW_PARTS
-        tuning.slp_vectorization = False
+        tuning = llvm.create_pipeline_tuning_options(speed_level=3 if parts <= _FEW_PARTS else 1)
+        tuning.loop_vectorization = parts <= _FEW_PARTS
+        tuning.loop_unrolling = tuning.slp_vectorization = False
         builder = llvm.create_pass_builder(self._codegen._tm, tuning)
         builder.getModulePassManager().run(self._final_module, builder)
