@@ -86,7 +86,7 @@ def ends(runs):
 
 def test_kernels_hand_each_other_named_tuples_and_slices():
     assert ends(Runs(np.arange(6), 3)) == (2, 5)
-    assert gc.isenabled()
+    assert gc.get_threshold()[0] > 0
 
 
 HEAD = "from joinwright.text.kernels import kernel\n"

@@ -15,7 +15,7 @@ from functools import cache
 from typing import Any
 
 import numba
-from numba.core import compiler, types
+from numba.core import caching, compiler, types
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate
 
@@ -31,11 +31,19 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wra
 def entry(function: Function) -> Function:
     """What Python calls. It compiles at the first call, and keeps the result on disk."""
     options: dict[str, Any] = _OPTIONS | {"nogil": True, "pipeline_class": _EntryCompiler}
+    compiled: Any = numba.njit(function, **options)
     try:
-        return numba.njit(function, cache=True, **options)
+        compiled._cache = _Cache(function)
     except RuntimeError:
         _say_once("No folder can keep compiled code for later runs. Name one in NUMBA_CACHE_DIR.")
-        return numba.njit(function, **options)
+    return compiled
+
+
+class _Cache(caching.FunctionCache):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Without first importing all that Numba needs to compile, SciPy included."""
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 def part(function: Function) -> types.Function:
@@ -68,13 +76,12 @@ class _EntryCompiler(Compiler):
         self.state.library = EntryLibrary(self.state.targetctx.codegen(), function.__name__)
         self.state.library.enable_object_caching()
         # Compiling makes millions of small objects, and looking for garbage among them is slow.
-        collecting = gc.isenabled()
-        gc.disable()
+        thresholds = gc.get_threshold()
+        gc.set_threshold(0)
         try:
             return _with_room_on_stack(super().compile_extra, function)
         finally:
-            if collecting:
-                gc.enable()
+            gc.set_threshold(*thresholds)
 
 
 def _with_room_on_stack(call: Function, argument: Any) -> Any:
