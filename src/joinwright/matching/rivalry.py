@@ -92,6 +92,15 @@ def tally(found: Shortlist) -> Tally:
     return Tally(Ledger.of(target, wanted), changes, np.array(totals, np.float64))
 
 
+def with_every_change(own: Tally, found: Shortlist) -> Tally:
+    """With a row for each change that `describe` will look up, for a batch that has to ask."""
+    asked, changes = _Wishes.of(found).change.astype(np.uint64), own.changes
+    nothing = np.zeros((len(asked), changes.figures.shape[1]))
+    return own._replace(
+        changes=Ledger.of_parts([changes.keys.keys, asked], [changes.figures, nothing])
+    )
+
+
 def crowding(targets: Ledger) -> Array:
     """Sure wishes that share their target, all sure wishes, and targets that are spoken for."""
     sure, demand = targets.figures[:, _SURE_DEMAND], targets.figures[:, _DEMAND]

@@ -65,9 +65,12 @@ def propose(problem: Problem, values: Array, leads: Leads) -> Proposal:
 
 def clues(problem: Problem, values: Column) -> frozenset[str]:
     """The ways to write dates and numbers that these values show, where that could matter."""
-    if not problem.targets.once(_readings, problem.day_first):
-        return frozenset()
-    return notation(values, problem.day_first)
+    return notation(values, problem.day_first) if reads_by_value(problem) else frozenset()
+
+
+def reads_by_value(problem: Problem) -> bool:
+    """Whether any target could be a number, a date or a phone number."""
+    return bool(problem.targets.once(_readings, problem.day_first))
 
 
 def notation(column: Column, day_first: bool | None) -> frozenset[str]:

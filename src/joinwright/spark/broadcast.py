@@ -10,6 +10,7 @@ from pyspark import Broadcast
 from pyspark.sql import DataFrame
 
 from joinwright.spark import frames
+from joinwright.spark.cells import packed_table
 
 T = TypeVar("T")
 
@@ -27,8 +28,7 @@ class Shared:
     @classmethod
     def of(cls, targets: DataFrame) -> "Shared":
         table = frames.collected(targets).sort("target").drop("target")
-        data = table.write_ipc_stream(None, compression="lz4").getvalue()
-        return cls(uuid4().hex, targets.sparkSession.sparkContext.broadcast(data))
+        return cls(uuid4().hex, targets.sparkSession.sparkContext.broadcast(packed_table(table)))
 
     def prepared(self, prepare: Callable[[pl.DataFrame], T]) -> T:
         if self.name not in _prepared:

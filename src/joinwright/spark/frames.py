@@ -19,7 +19,6 @@ from pyspark.sql.types import DataType, StructType
 from joinwright.errors import InvalidInput
 from joinwright.llm import LLM
 from joinwright.tables.columns import find_column
-from joinwright.text.kernels import Array
 from joinwright.threads import threaded
 
 Step = Callable[[pl.DataFrame], pl.DataFrame]
@@ -68,17 +67,16 @@ def settled(frame: DataFrame) -> DataFrame:
     return frame.localCheckpoint()
 
 
-def in_sorted_order(frame: DataFrame, by: Sequence[str], name: str) -> tuple[DataFrame, int]:
-    """With a column that numbers the rows from 0, as `by` sorts them; and how many they are."""
+def in_sorted_order(frame: DataFrame, by: Sequence[str], name: str) -> DataFrame:
+    """With a column that numbers the rows from 0, as `by` sorts them."""
     place = F.monotonically_increasing_id()
     part = F.shiftright("place", _ROW_BITS).cast("int")
-    # Settled first, or sorting would compute the frame once more to choose its ranges.
-    ordered = settled(settled(frame).orderBy(*by).withColumn("place", place))
+    ordered = settled(frame.orderBy(*by).withColumn("place", place))
     sizes = {row[0]: row[1] for row in ordered.groupBy(part).count().collect()}
     starts = np.cumsum([0, *(sizes.get(at, 0) for at in range(max(sizes, default=0) + 1))])
     start = F.get(F.array(*map(F.lit, starts.tolist())), part)
     number = (start + F.col("place") % (1 << _ROW_BITS)).cast("long")
-    return ordered.withColumn(name, number).drop("place"), int(starts[-1])
+    return ordered.withColumn(name, number).drop("place")
 
 
 def joined(left: DataFrame, right: DataFrame, on: Sequence[str]) -> DataFrame:
@@ -167,16 +165,6 @@ def each_group(
     )
     stacked = reduce(lambda one, other: one.unionByName(other, allowMissingColumns=True), tagged)
     return stacked.repartitionById(groups, "group").groupBy("group").applyInArrow(run, schema)
-
-
-def packed(**arrays: Array | pl.Series) -> bytes:
-    """Arrays as one cell, which costs Spark far less to move than their rows would."""
-    columns = {name: pl.Series(array).implode() for name, array in arrays.items()}
-    return pl.DataFrame(columns).write_ipc_stream(None, compression="lz4").getvalue()
-
-
-def unpacked(cell: bytes) -> dict[str, pl.Series]:
-    return {column.name: column[0] for column in pl.read_ipc_stream(cell)}
 
 
 def by_polars(compute: Callable[..., pl.Series], dtype: DataType, *columns: Column) -> Column:

@@ -127,32 +127,33 @@ def _joined(
     threads: int | None,
 ) -> DataFrame:
     right = replace(right, rows=frames.settled(right.rows))
-    targets = frames.in_sorted_order(right.distinct(), right.identity, "target")[0]
+    targets = frames.in_sorted_order(right.distinct(), right.identity, "target")
     values = left.distinct().withColumn("last_resort", F.lit(-1).cast("long"))
     if options.best_guess:
         first = targets.groupBy("block").agg(F.min("target").alias("first"))
         values = values.join(first, "block", "left")
         values = values.withColumn("last_resort", F.coalesce("first", "last_resort")).drop("first")
     values = frames.settled(values)
-    job = Job(options, (left.dtype, right.dtype), left.count(values), right.count(targets), threads)
+    (value_count, _), (target_count, repeats) = left.count(values), right.count(targets)
+    job = Job(options, (left.dtype, right.dtype), value_count, target_count, threads)
 
-    ranked = _ranked(job, values, targets, left.cells, shard_size)
+    ranked = frames.settled(_ranked(job, values, targets, left.cells, shard_size))
     methods = records.METHODS if left.by_column else job.methods
-    numbers = targets.select(*right.identity, "target", "size")
+    numbers = targets.select(*right.identity, "target")
     right = replace(right, rows=frames.joined(right.rows, numbers, right.identity))
-    has_verdicts = bool(options.recipe and options.recipe.verdicts)
-    if has_verdicts:
-        rows = Rows(values.drop(*left.cells).schema, options)
-        ranked, right = as_decided(job, rows, frames.settled(ranked), left, right, exact, methods)
-    if has_verdicts or not targets.where("size > 1").isEmpty():
-        right = right.by_content("target")
-    else:
-        right = replace(
-            right, rows=right.rows.withColumns({"nth": F.lit(0), "differ": F.lit(False)})
-        )
-    right = replace(right, rows=frames.settled(right.rows))
+    if options.recipe and options.recipe.verdicts:
+        rows, repeats = Rows(values.drop(*left.cells).schema, options), True
+        ranked, right = as_decided(job, rows, ranked, left, right, exact, methods)
+        ranked = frames.settled(ranked)
+    alone = {"size": F.lit(1), "nth": F.lit(0), "differ": F.lit(False)}
+    arranged = (
+        frames.settled(right.by_content("target").rows)
+        if repeats
+        else right.rows.withColumns(alone)
+    )
+    right = replace(right, rows=arranged)
     if options.cardinality == "m:1":
-        decided = _each_alone(left, frames.settled(ranked))
+        decided = _each_alone(left, ranked)
     else:
         decided = _in_pairs(job, left, ranked, right, (*methods, METHOD))
     return _assembled(decided, left, right, options, how)
@@ -180,7 +181,7 @@ def _ranked(
 
 def _each_alone(left: Side, ranked: DataFrame) -> DataFrame:
     """The left rows, each with its value's best candidate."""
-    best = ranked.select(*left.identity, *_ADDED).hint("shuffle_hash")
+    best = ranked.select(*left.identity, *_ADDED)
     rows = frames.joined(left.rows, best, left.identity)
     return rows.withColumns({"right_nth": F.lit(0), "is_lost": F.lit(False)})
 
@@ -189,7 +190,7 @@ def _in_pairs(
     job: Job, left: Side, ranked: DataFrame, right: Side, methods: tuple[str, ...]
 ) -> DataFrame:
     """The left rows, once for each of their pairs. One without any keeps its best candidate."""
-    ranked = frames.in_sorted_order(ranked, left.identity, "value")[0]
+    ranked = frames.in_sorted_order(ranked, left.identity, "value")
     targets = right.rows.where("nth = 0").select("target", "size", "differ").dropna()
     pairs = pairs_of(job, ranked, targets)
     pairs = frames.settled(pairs.toDF(*(f"pair_{name}" for name in pairs.columns)))

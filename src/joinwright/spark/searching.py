@@ -10,15 +10,15 @@ import polars as pl
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from joinwright.matching import records, rivalry
+from joinwright.matching import records, rivalry, shortlist
 from joinwright.matching.batches import sample_step
 from joinwright.matching.lookup import keep_rule
 from joinwright.matching.reference import Reference
 from joinwright.matching.search import finish
-from joinwright.matching.shortlist import Shortlist
 from joinwright.methods import column, regex
 from joinwright.spark import frames, tallies
 from joinwright.spark.broadcast import Shared
+from joinwright.spark.cells import packed, packed_table, unpacked
 from joinwright.spark.job import Job, rules_from_json, rules_to_json
 from joinwright.spark.rankings import Rows
 from joinwright.text.kernels import Array
@@ -27,7 +27,7 @@ from joinwright.text.kernels import Array
 Step = Callable[[pl.DataFrame, column.Column, Array], pl.DataFrame]
 
 # Beside its tally, a batch leaves these.
-_SHORTLIST, _RULES = -2, -3
+_VALUES, _SHORTLIST, _RULES = -2, -3, -4
 
 
 class Targets(Protocol):
@@ -71,12 +71,10 @@ def rank(job: Job, values: DataFrame, targets: Targets) -> DataFrame:
         for (rules,) in pieces.where(F.col("piece") == _RULES).select("cell").head(1):
             keep_rule(rules_from_json(rules.decode()), job.options)
     sums, totals = exchange.merged(pieces)
-    parts = [
-        part.select("cell", F.col("batch").alias("group"))
-        for part in (pieces.where(F.col("piece") == _SHORTLIST), sums)
-    ]
+    kept = pieces.where(F.col("piece").isin(_VALUES, _SHORTLIST)).union(sums)
     finished = partial(_finish, job, rows, totals)
-    return frames.each_group(parts, job.batches, finished, rows.schema, job.threads)
+    kept = kept.withColumnRenamed("batch", "group")
+    return frames.each_group([kept], job.batches, finished, rows.schema, job.threads)
 
 
 def rank_records(job: Job, values: DataFrame, targets: DataFrame, cells: list[str]) -> DataFrame:
@@ -120,13 +118,15 @@ def _surveyed(job: Job, values: DataFrame, targets: Targets) -> Job:
         problem = job.problem(some, theirs)
         # Targets that were picked for the sample are not there for the other values' sake.
         problem = problem if len(theirs) == job.targets else replace(problem, share=1.0)
-        return pl.DataFrame({"rules": [rules_to_json(job.plan.survey(problem))]})
+        rules = rules_to_json(job.plan.survey(problem))
+        return pl.DataFrame({"rules": [rules], "by_value": regex.reads_by_value(problem)})
 
-    shown = notation(job, values, 0) if regex.REGEX in job.plan.methods else frozenset()
     sample = values.where(checksum() % sample_step(job.values) == 0).withColumn("group", F.lit(0))
-    found = targets.meet(job, sample, 1, survey, "rules string").collect()
+    found = targets.meet(job, sample, 1, survey, "rules string, by_value boolean").collect()
     findings = rules_from_json(found[0].rules) if found else replace(job.findings, final=True)
-    return replace(job, findings=replace(findings, notation=shown))
+    if not (targets.is_whole and found) or found[0].by_value:
+        findings.notation = notation(job, values, 0)
+    return replace(job, findings=findings)
 
 
 def _search(
@@ -138,16 +138,24 @@ def _search(
 ) -> pl.DataFrame:
     problem, batch = job.problem(values, targets), values["group"][0]
     found = job.plan.search(problem)
-    found = found._replace(target=np.append(numbers, -1).astype(np.int32)[found.target])
-    kept = frames.packed(values=values.drop("group").to_struct(), **found._asdict())
-    pieces = [(batch, _SHORTLIST, kept), *exchange.pieces(batch, rivalry.tally(found))]
-    return tallies.frame_of([*pieces, (batch, _RULES, rules_to_json(problem.findings).encode())])
+    filled = found.target >= 0
+    found.target[filled] = numbers[found.target[filled]]
+    tally = rivalry.with_every_change(rivalry.tally(found), found)
+    own = {
+        _VALUES: packed_table(values.drop("group")),
+        _SHORTLIST: packed([filled, *(part[filled] for part in found)]),
+        _RULES: rules_to_json(problem.findings).encode(),
+    }
+    return tallies.frame_of(
+        [*((batch, *item) for item in own.items()), *exchange.pieces(batch, tally)]
+    )
 
 
-def _finish(
-    job: Job, rows: Rows, totals: Array, kept: pl.DataFrame, sums: pl.DataFrame
-) -> pl.DataFrame:
-    arrays = frames.unpacked(kept["cell"][0])
-    found = Shortlist(*(arrays[name].to_numpy(writable=True) for name in Shortlist._fields))
-    ranking = finish(found, job.targets, job.methods, tallies.tally_of(sums["cell"], totals))
-    return rows.of(arrays["values"].struct.unnest(), ranking)
+def _finish(job: Job, rows: Rows, totals: Array, pieces: pl.DataFrame) -> pl.DataFrame:
+    own = dict(pieces["piece", "cell"].iter_rows())
+    filled, *parts = unpacked(own[_SHORTLIST])
+    found = shortlist.empty(*filled.shape)
+    for whole, part in zip(found, parts, strict=True):
+        whole[filled] = part
+    tally = tallies.tally_of([cell for piece, cell in own.items() if piece >= 0], totals)
+    return rows.of(pl.read_ipc_stream(own[_VALUES]), finish(found, job.targets, job.methods, tally))

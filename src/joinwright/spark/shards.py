@@ -20,6 +20,7 @@ from joinwright.methods.discovery import DISCOVERED_RULE
 from joinwright.methods.indexed import IndexedSearch
 from joinwright.methods.problem import Leads, Method, Problem, Proposal
 from joinwright.spark import frames
+from joinwright.spark.cells import packed_table
 from joinwright.spark.job import Job
 from joinwright.spark.searching import Step, notation
 from joinwright.spark.statistics import Statistics
@@ -98,7 +99,7 @@ def _propose(read: _Reader, values: pl.DataFrame, targets: pl.DataFrame) -> pl.D
         ]
         stacked = pl.concat([_NO_PAIRS, *pairs])
         stacked = stacked.with_columns(target=numbers[stacked["target"].to_numpy()])
-        found.append((batch, frames.packed(pairs=stacked.to_struct())))
+        found.append((batch, packed_table(stacked)))
     return pl.DataFrame(found, {"group": pl.Int32, "cell": pl.Binary}, orient="row")
 
 
@@ -170,7 +171,7 @@ def _merge(job: Job, proposals: pl.DataFrame) -> pl.DataFrame:
     room = np.ceil(np.array(shares) * _SPARE * job.width).astype(np.int64)
     best = _NO_PAIRS.cast({"target": pl.Int64})
     for cell in proposals["cell"]:
-        best = pl.concat([best, frames.unpacked(cell)["pairs"].struct.unnest()])
+        best = pl.concat([best, pl.read_ipc_stream(cell)])
         best = best.sort(
             "value", "method", "score", "target", descending=[False, False, True, False]
         )

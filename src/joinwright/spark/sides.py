@@ -68,22 +68,22 @@ class Side:
         filled = self.rows.where(F.col("block").isNotNull())
         return filled.groupBy(*by).agg(F.count("*").alias("size"), *cells)
 
-    def count(self, keys: DataFrame) -> int:
-        """How many these distinct keys are. It is here that one too long is refused."""
+    def count(self, keys: DataFrame) -> tuple[int, bool]:
+        """How many these distinct keys are, and whether any repeats. One too long is refused."""
         lengths = (F.max(F.length(name)) for name in self.identity[:-1])
-        count, *longest = keys.agg(F.count("*"), *lengths).collect()[0]
+        count, largest, *longest = keys.agg(F.count("*"), F.max("size"), *lengths).collect()[0]
         if count and (length := max(filter(None, longest))) > LONGEST_KEY:
             raise InvalidInput(
                 f"A key has {length:,} characters, and may have {LONGEST_KEY:,}. Match on a "
                 "shorter column, or cut this one."
             )
-        return int(count)
+        return count, bool(count) and largest > 1
 
     def by_content(self, key: str) -> "Side":
         """Adds the `size` of each row's `key`, which `nth` of its rows this is in the order of
         their content, and whether they `differ`.
         """
-        rows = self.rows.drop("size")
+        rows = self.rows
         texts = {f"content{at}": text_of(rows, name) for at, name in enumerate(self.columns)}
         keyed = rows.where(F.col(key).isNotNull()).withColumns(texts)
         together = Window.partitionBy(key)
@@ -105,7 +105,7 @@ def in_blocks(
     left: DataFrame, right: DataFrame, exact: Sequence[str]
 ) -> tuple[DataFrame, DataFrame]:
     """Both tables have the texts named in `exact`. They get the `block` of a single machine."""
-    blocks = frames.in_sorted_order(right.select(*exact).distinct(), exact, "block")[0].dropna()
+    blocks = frames.in_sorted_order(right.select(*exact).distinct(), exact, "block").dropna()
     is_filled = F.array_size(F.array_compact(F.array(*exact))) == len(exact)
     # All that the right table lacks have one block, beyond its own.
     block = F.when(is_filled, F.coalesce("block", F.lit(min(right.count(), 2**31 - 2))))

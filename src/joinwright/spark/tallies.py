@@ -14,12 +14,12 @@ from pyspark.sql import functions as F
 
 from joinwright.matching.rivalry import Ledger, Tally, crowding
 from joinwright.spark import frames
+from joinwright.spark.cells import packed, unpacked
 from joinwright.text.kernels import Array
 
 #: A piece of one batch's ledgers, for one part. In the part -1, it is the batch's totals.
 PIECES = "batch int, piece int, cell binary"
 _BATCHES_A_PART = 32
-_LEDGERS = ("targets", "changes")
 
 Piece = tuple[int, int, bytes]
 
@@ -56,7 +56,7 @@ class Exchange:
         return [(keys[some], ledger.figures[some]) for some in places]
 
 
-def tally_of(cells: pl.Series, totals: Array) -> Tally:
+def tally_of(cells: Sequence[bytes], totals: Array) -> Tally:
     targets, changes = zip(*map(_unpacked, cells), strict=True)
     return Tally(_ledger(targets), _ledger(changes), totals)
 
@@ -82,12 +82,9 @@ def _ledger(parts: Sequence[tuple[Array, Array]]) -> Ledger:
 
 
 def _packed(ledgers: Sequence[tuple[Array, Array]]) -> bytes:
-    arrays: dict[str, Array] = {}
-    for name, (keys, figures) in zip(_LEDGERS, ledgers, strict=True):
-        arrays |= {name: keys, f"{name} figures": figures}
-    return frames.packed(**arrays)
+    return packed(array for ledger in ledgers for array in ledger)
 
 
 def _unpacked(cell: bytes) -> list[tuple[Array, Array]]:
-    arrays = frames.unpacked(cell)
-    return [(arrays[name].to_numpy(), arrays[f"{name} figures"].to_numpy()) for name in _LEDGERS]
+    arrays = unpacked(cell)
+    return list(zip(arrays[::2], arrays[1::2], strict=True))
