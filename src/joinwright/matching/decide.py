@@ -13,6 +13,7 @@ from joinwright.matching.distinct import Keys
 from joinwright.matching.lookup import Lookup
 from joinwright.matching.options import Options
 from joinwright.matching.ranking import Ranking
+from joinwright.tables.frames import Columns, Gathered
 from joinwright.text.kernels import Array, offsets
 from joinwright.text.numbering import spread
 
@@ -46,11 +47,11 @@ class Decision(NamedTuple):
         joined = best_guess | (self.status == MATCHED) | (self.status == RIGHT_ONLY)
         return np.where(joined, self.candidate, -1)
 
-    def columns(self, methods: tuple[str, ...]) -> dict[str, pl.Series]:
+    def columns(self, methods: tuple[str, ...]) -> Columns:
         return {
             "confidence": pl.Series(self.confidence.astype(np.float64).round(4), nan_to_null=True),
-            "status": pl.Series(STATUSES).gather(self.status),
-            "method": pl.Series(methods, dtype=pl.String).gather(or_null(self.method)),
+            "status": Gathered(pl.Series(STATUSES), pl.Series(self.status)),
+            "method": Gathered(pl.Series(methods, dtype=pl.String), or_null(self.method)),
         }
 
 

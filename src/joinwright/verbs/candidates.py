@@ -12,7 +12,7 @@ from joinwright.matching.lookup import look_up
 from joinwright.matching.options import NAMES, Options
 from joinwright.matching.remembered import remembered
 from joinwright.matching.sides import Side, right_side
-from joinwright.tables.frames import frame_like, to_series
+from joinwright.tables.frames import Columns, Gathered, frame_like, to_series
 from joinwright.threads import threaded
 from joinwright.verbs.index import of_targets
 from joinwright.verbs.replay import replaying
@@ -43,11 +43,12 @@ def candidates(
     ranking, filled = lookup.ranking, np.flatnonzero(lookup.left.of_row >= 0)
     listed, rank = np.nonzero(ranking.target[lookup.left.of_row[filled], :n] >= 0)
     slots = lookup.left.of_row[filled[listed]], rank
-    result = {
-        "value": left.gather(filled[listed]),
-        "target": right.gather(lookup.right.first_row[ranking.target[slots]]),
-        "rank": rank + 1,
-        "confidence": ranking.confidence[slots].astype(np.float64).round(4),
-        "method": pl.Series(ranking.methods, dtype=pl.String).gather(ranking.method[slots]),
+    methods = pl.Series(ranking.methods, dtype=pl.String)
+    result: Columns = {
+        "value": Gathered(left, pl.Series(filled[listed])),
+        "target": Gathered(right, pl.Series(lookup.right.first_row[ranking.target[slots]])),
+        "rank": pl.Series(rank + 1),
+        "confidence": pl.Series(ranking.confidence[slots].astype(np.float64).round(4)),
+        "method": Gathered(methods, pl.Series(ranking.method[slots])),
     }
-    return frame_like(pl.DataFrame(result), values)
+    return frame_like(result, values)

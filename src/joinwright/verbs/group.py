@@ -11,7 +11,7 @@ from joinwright.matching.decide import or_null
 from joinwright.matching.distinct import as_key, distinct
 from joinwright.matching.grouping import gather
 from joinwright.matching.options import Options
-from joinwright.tables.frames import frame_like, to_series
+from joinwright.tables.frames import Columns, Gathered, frame_like, to_series
 from joinwright.threads import threaded
 
 _OPTIONS = ("min_confidence", "methods", "aliases", "semantic", "day_first", "decimal")
@@ -37,10 +37,10 @@ def group(values: Any, *, threads: int | None = None, **options: Any) -> Any:
         canonical, confidence = gather(column, keys.sizes, series.dtype, settings)
     number = np.unique(canonical, return_inverse=True)[1]
     key = or_null(keys.of_row)
-    result = {
+    result: Columns = {
         "value": series,
         "group": pl.Series(number).gather(key),
-        "canonical": series.gather(keys.first_row[canonical]).gather(key),
+        "canonical": Gathered(series.gather(keys.first_row[canonical]), key),
         "confidence": pl.Series(confidence.round(4)).gather(key),
     }
-    return frame_like(pl.DataFrame(result), values, keep_index=True)
+    return frame_like(result, values, keep_index=True)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from joinwright.errors import InvalidInput
 from joinwright.matching import decide as decisions
@@ -16,6 +15,7 @@ from joinwright.matching.options import NAMES, Options, require_one_of
 from joinwright.matching.records import look_up_records
 from joinwright.matching.remembered import remembered
 from joinwright.matching.sides import Side, right_side
+from joinwright.tables.frames import Gathered
 from joinwright.tables.whole import as_table, assemble
 from joinwright.threads import threaded
 from joinwright.verbs.index import listed, of_table, read_keys
@@ -51,6 +51,7 @@ def join(
     Keys may be lists of columns. Two lists of one length are compared pair by pair, and the tables
     show how much each pair counts. Otherwise each side's columns are joined with a space.
 
+    >>> import polars as pl
     >>> orders = pl.DataFrame({"client": ["Lopez, Ana", "Bo Strand"], "total": [12, 30]})
     >>> people = pl.DataFrame({"name": ["Ana López", "Kim Dahl"], "id": [1, 2]})
     >>> join(orders, people, left_on="client", right_on="name").select("total", "id").rows()
@@ -78,7 +79,7 @@ class Pairing:
         decision = _keep(decision, self.how, best_guess, len(right))
         extra = {
             **decision.columns(lookup.ranking.methods),
-            "candidate": self.right.whole_keys.gather(or_null(decision.candidate)),
+            "candidate": Gathered(self.right.whole_keys, or_null(decision.candidate)),
         }
         unmoved = np.array_equal(decision.left, np.arange(len(left)))
         return assemble(
@@ -86,7 +87,7 @@ class Pairing:
             None if unmoved else or_null(decision.left),
             right,
             or_null(decision.right(best_guess)),
-            pl.DataFrame({self.prefix + name: column for name, column in extra.items()}),
+            {self.prefix + name: column for name, column in extra.items()},
             self.suffix,
         )
 

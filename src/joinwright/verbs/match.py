@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Any
 
-import polars as pl
-
 from joinwright.matching.decide import decide, or_null
 from joinwright.matching.distinct import as_key
 from joinwright.matching.lookup import look_up
 from joinwright.matching.options import MIN_CONFIDENCE, Options
 from joinwright.matching.remembered import remembered
 from joinwright.matching.sides import Side, right_side
-from joinwright.tables.frames import frame_like, to_series
+from joinwright.tables.frames import Columns, Gathered, frame_like, to_series
 from joinwright.threads import threaded
 from joinwright.verbs.index import of_targets
 from joinwright.verbs.replay import replaying
@@ -75,11 +73,11 @@ def match(
     right, theirs = reference.texts, reference.once(right_side, lookup.right)
     lookup = remembered(lookup, options, Side([left], lookup.left), theirs)
     decision = decide(lookup, options)
-    result = {
+    result: Columns = {
         "value": left.gather(decision.left),
-        "match": right.gather(or_null(decision.right(options.best_guess))),
+        "match": Gathered(right, or_null(decision.right(options.best_guess))),
         **decision.columns(lookup.ranking.methods),
-        "candidate": right.gather(or_null(decision.candidate)),
-        "runner_up": right.gather(or_null(decision.runner_up)),
+        "candidate": Gathered(right, or_null(decision.candidate)),
+        "runner_up": Gathered(right, or_null(decision.runner_up)),
     }
-    return frame_like(pl.DataFrame(result), values, keep_index=True)
+    return frame_like(result, values, keep_index=True)
