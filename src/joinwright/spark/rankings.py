@@ -12,6 +12,7 @@ from joinwright.matching.distinct import Keys
 from joinwright.matching.lookup import Lookup
 from joinwright.matching.options import Options
 from joinwright.matching.ranking import Ranking
+from joinwright.tables.frames import frame_like
 from joinwright.text.kernels import Array, offsets
 from joinwright.text.numbering import spread
 
@@ -84,4 +85,4 @@ def _best(ranking: Ranking, last_resort: Array, options: Options) -> pl.DataFram
     lookup = Lookup(values, targets, replace(ranking, target=leaders), last_resort)
     decision = decide(lookup, replace(options, cardinality="m:1"))
     candidate = or_null(np.append(distinct, -1)[decision.candidate])
-    return pl.DataFrame({"candidate": candidate, **decision.columns(ranking.methods)})
+    return frame_like({"candidate": candidate, **decision.columns(ranking.methods)}, None)

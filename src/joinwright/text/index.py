@@ -182,7 +182,8 @@ def _probe(index: Index, chosen: Array, block: int, scratch: _Scratch) -> Any:
 @kernel
 def _floor(scores: Array, room: int) -> Any:
     """A score that `room` of these exceed, and few more; or 0. Counting is faster than sorting."""
-    low, high, guess, above = np.float32(0), np.float32(0), scores[0], len(scores)
+    low, high, above = np.float32(0), np.float32(0), len(scores)
+    guess = scores[0] if above else low
     for _ in range(10):
         if 2 * above <= 3 * room:
             break
