@@ -1,6 +1,7 @@
 """Users' examples and values, as rows of text."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import polars as pl
@@ -9,6 +10,7 @@ from joinwright.errors import InvalidInput
 from joinwright.rules.task import Example, spread
 from joinwright.rules.tree import Row
 from joinwright.tables.frames import as_text, kind_of, to_series
+from joinwright.tables.objects import text_series
 from joinwright.tables.parts import Parts, sampled
 from joinwright.tables.whole import columns_of, is_table
 
@@ -70,10 +72,12 @@ def _columns(values: Any, width: int | None, what: str) -> list[Any]:
     if is_column or isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         return [values]
     values = values if isinstance(values, list) else list(values)
-    types = set(map(type, values)) - {type(None)}
-    if not any(issubclass(kind, tuple | list) for kind in types):
-        return [values] * (1 if types else width or 1)
+    with suppress(UnicodeEncodeError):  # `to_series` puts that in words.
+        if (texts := text_series(values)) is not None:
+            return [texts] * (1 if texts.count() else width or 1)
     widths = {len(v) if isinstance(v, tuple | list) else None for v in values if v is not None}
+    if widths == {None}:
+        return [values]
     if len(widths) > 1:
         raise InvalidInput(
             f"The {what} differ in their number of columns. Give each the same columns."

@@ -47,12 +47,16 @@ def _for_distinct(
     frame: pl.DataFrame, work: Callable[[pl.DataFrame], pl.DataFrame]
 ) -> pl.DataFrame:
     """Where rows repeat a lot, `work` is done on each only once."""
-    if frame.height < _MANY or cast(int, frame.hash_rows().approx_n_unique()) > frame.height / 8:
+    if frame.height < _MANY or not _repeats(frame.gather_every(16)):
         return work(frame)
     distinct = frame.unique()
     numbered = distinct.with_row_index("row")
     rows = frame.join(numbered, frame.columns, "left", nulls_equal=True, maintain_order="left")
     return work(distinct)[rows["row"]]
+
+
+def _repeats(sample: pl.DataFrame) -> bool:
+    return 2 * cast(int, sample.hash_rows().approx_n_unique()) < sample.height
 
 
 class _Saved(msgspec.Struct, forbid_unknown_fields=True):
