@@ -47,7 +47,7 @@ def _for_distinct(
     frame: pl.DataFrame, work: Callable[[pl.DataFrame], pl.DataFrame]
 ) -> pl.DataFrame:
     """Where rows repeat a lot, `work` is done on each only once."""
-    if frame.height < _MANY or not _repeats(frame.gather_every(16)):
+    if frame.height < _MANY or _variety(frame.gather_every(16)) > 0.8 or _variety(frame) > 1 / 8:
         return work(frame)
     distinct = frame.unique()
     numbered = distinct.with_row_index("row")
@@ -55,8 +55,9 @@ def _for_distinct(
     return work(distinct)[rows["row"]]
 
 
-def _repeats(sample: pl.DataFrame) -> bool:
-    return 2 * cast(int, sample.hash_rows().approx_n_unique()) < sample.height
+def _variety(frame: pl.DataFrame) -> float:
+    """About what share of the rows are distinct."""
+    return cast(int, frame.hash_rows().approx_n_unique()) / frame.height
 
 
 class _Saved(msgspec.Struct, forbid_unknown_fields=True):
