@@ -137,7 +137,7 @@ def test_a_late_fault_is_named_before_any_output(both_ways, folder, ending, mess
 @pytest.mark.parametrize("output", ["o.csv", "o.parquet"])
 @pytest.mark.parametrize("kind", ["csv", "parquet"])
 def test_a_file_that_changes_between_passes_is_refused(tmp_path, monkeypatch, kind, output):
-    monkeypatch.setattr(limits, "PART_BYTES", 500)
+    monkeypatch.setattr(limits, "PART_BYTES", 200)
     path = tmp_path / f"left.{kind}"
     write_table(LEFT, path)
 

@@ -29,6 +29,8 @@ from joinwright.tables.files.options import (
 from joinwright.tables.parts import Parts
 
 _USUAL_LINE = 2**12
+# A slice of Parquet costs the row groups that it touches, which can be large.
+_PARTS_IN_A_SLICE = 12
 _SIGNATURES = {
     b"PK\x03\x04": "an Excel workbook or a ZIP archive. Name it .xlsx, or unpack it",
     b"PAR1\x15": "Parquet. Name it .parquet",
@@ -137,9 +139,12 @@ def _parquet_parts(source: _Source) -> Iterator[pl.DataFrame]:
             head = table.head(1000).collect()
             row_bytes = int(head.estimated_size()) // max(head.height, 1) + 16 * head.width + 1
             rows = limits.PART_BYTES // row_bytes + 1
-            for part in table.collect_batches(chunk_size=rows) if head.height else [head]:
+            # Polars' own batches read ahead by a row group or two for each core.
+            step = _PARTS_IN_A_SLICE * rows
+            for start in range(0, max(table.select(pl.len()).collect().item(), 1), step):
+                some = table.slice(start, step).collect()
                 source.refuse_if_changed(file)
-                yield part
+                yield from Parts.of(some).sliced(rows)
         except pl.exceptions.DuplicateError:
             raise InvalidInput("two of its columns have the same name. Rename one.") from None
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
