@@ -92,13 +92,9 @@ def tally(found: Shortlist) -> Tally:
     return Tally(Ledger.of(target, wanted), changes, np.array(totals, np.float64))
 
 
-def with_every_change(own: Tally, found: Shortlist) -> Tally:
-    """With a row for each change that `describe` will look up, for a batch that has to ask."""
-    asked, changes = _Wishes.of(found).change.astype(np.uint64), own.changes
-    nothing = np.zeros((len(asked), changes.figures.shape[1]))
-    return own._replace(
-        changes=Ledger.of_parts([changes.keys.keys, asked], [changes.figures, nothing])
-    )
+def changes_in(found: Shortlist) -> Array:
+    """All that `describe` may look up, which is more than the batch's own tally holds."""
+    return _Wishes.of(found).change
 
 
 def crowding(targets: Ledger) -> Array:

@@ -83,6 +83,8 @@ def joined(left: DataFrame, right: DataFrame, on: Sequence[str]) -> DataFrame:
     """A left join in which null equals null."""
     theirs = {name: f"their_{name}" for name in on}
     same = [F.col(name).eqNullSafe(F.col(other)) for name, other in theirs.items()]
+    # Spark sorts by the first eight bytes where they differ. A hash's do, and a text's often not.
+    same.insert(0, F.xxhash64(*on) == F.xxhash64(*theirs.values()))
     return left.join(right.withColumnsRenamed(theirs), same, "left").drop(*theirs.values())
 
 

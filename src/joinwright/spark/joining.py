@@ -137,14 +137,13 @@ def _joined(
     (value_count, _), (target_count, repeats) = left.count(values), right.count(targets)
     job = Job(options, (left.dtype, right.dtype), value_count, target_count, threads)
 
-    ranked = frames.settled(_ranked(job, values, targets, left.cells, shard_size))
+    ranked = _ranked(job, values, targets, left.cells, shard_size)
     methods = records.METHODS if left.by_column else job.methods
     numbers = targets.select(*right.identity, "target")
     right = replace(right, rows=frames.joined(right.rows, numbers, right.identity))
     if options.recipe and options.recipe.verdicts:
         rows, repeats = Rows(values.drop(*left.cells).schema, options), True
-        ranked, right = as_decided(job, rows, ranked, left, right, exact, methods)
-        ranked = frames.settled(ranked)
+        ranked, right = as_decided(job, rows, frames.settled(ranked), left, right, exact, methods)
     alone = {"size": F.lit(1), "nth": F.lit(0), "differ": F.lit(False)}
     arranged = (
         frames.settled(right.by_content("target").rows)
@@ -222,8 +221,9 @@ def _in_pairs(
 def _assembled(
     decided: DataFrame, left: Side, right: Side, options: Options, how: str
 ) -> DataFrame:
-    key = F.col(right.keys[0]) if len(right.keys) == 1 else F.concat_ws(" ", *right.texts)
-    theirs = right.rows.select(*right.columns, "target", "nth", "differ", key.alias("key"))
+    key = right.keys[0] if len(right.keys) == 1 else "key"
+    keyed = right.rows.withColumn("key", F.concat_ws(" ", *right.texts))
+    theirs = keyed.select(*dict.fromkeys([*right.columns, key]), "target", "nth", "differ")
     fits = F.col("right_nth").isNull() | (F.col("right_nth") == F.col("nth"))
     rows = decided.join(theirs, (F.col("candidate") == F.col("target")) & fits, "left")
 
@@ -242,11 +242,13 @@ def _assembled(
     is_joined = F.col("target").isNotNull() & (is_matched | F.lit(bool(options.best_guess)))
     kept = rows if how in ("left", "full") else rows.where(is_joined == (how == "inner"))
     cells = (F.when(is_joined, F.col(name)).alias(name) for name in right.columns)
-    result = kept.select(*left.columns, *cells, *_ADDED[:-1], "key")
+    result = kept.select(*left.columns, *cells, *_ADDED[:-1], F.col(key).alias("key"))
     if how != "full":
         return result
     unclaimed = theirs.join(
         rows.where(is_joined).select("target", "nth"), ["target", "nth"], "anti"
     )
-    unclaimed = unclaimed.select(*right.columns, "key", F.lit("right_only").alias("status"))
+    unclaimed = unclaimed.select(
+        *right.columns, F.col(key).alias("key"), F.lit("right_only").alias("status")
+    )
     return result.unionByName(unclaimed, allowMissingColumns=True)

@@ -10,7 +10,7 @@ import polars as pl
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from joinwright.matching import records, rivalry, shortlist
+from joinwright.matching import records, shortlist
 from joinwright.matching.batches import sample_step
 from joinwright.matching.lookup import keep_rule
 from joinwright.matching.reference import Reference
@@ -90,7 +90,7 @@ def rank_records(job: Job, values: DataFrame, targets: DataFrame, cells: list[st
         return rows.of(some[lookup.left.first_row[:-1]], ranking)
 
     batches = values.withColumn("group", checksum() % job.batches)
-    return frames.each_group([batches], job.batches, run, rows.schema, job.threads)
+    return frames.settled(frames.each_group([batches], job.batches, run, rows.schema, job.threads))
 
 
 def notation(job: Job, keys: DataFrame, side: int) -> frozenset[str]:
@@ -140,14 +140,13 @@ def _search(
     found = job.plan.search(problem)
     filled = found.target >= 0
     found.target[filled] = numbers[found.target[filled]]
-    tally = rivalry.with_every_change(rivalry.tally(found), found)
     own = {
         _VALUES: packed_table(values.drop("group")),
         _SHORTLIST: packed([filled, *(part[filled] for part in found)]),
         _RULES: rules_to_json(problem.findings).encode(),
     }
     return tallies.frame_of(
-        [*((batch, *item) for item in own.items()), *exchange.pieces(batch, tally)]
+        [*((batch, *item) for item in own.items()), *exchange.pieces(batch, found)]
     )
 
 

@@ -110,7 +110,9 @@ def in_blocks(
     # All that the right table lacks have one block, beyond its own.
     block = F.when(is_filled, F.coalesce("block", F.lit(min(right.count(), 2**31 - 2))))
     left, right = (
-        rows.join(blocks, list(exact), "left").select(*rows.columns, block.alias("block"))
+        rows.join(blocks, list(exact), "left").select(
+            *rows.columns, block.cast("int").alias("block")
+        )
         for rows in (left, right)
     )
     return left, right

@@ -5,6 +5,7 @@ Keys are dealt into parts, so that no task holds the ledger of the whole column.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from math import ceil
 
 import numpy as np
@@ -12,7 +13,8 @@ import polars as pl
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from joinwright.matching.rivalry import Ledger, Tally, crowding
+from joinwright.matching.rivalry import Ledger, Tally, changes_in, crowding, tally
+from joinwright.matching.shortlist import Shortlist
 from joinwright.spark import frames
 from joinwright.spark.cells import packed, unpacked
 from joinwright.text.kernels import Array
@@ -32,11 +34,13 @@ class Exchange:
     def parts(self) -> int:
         return ceil(self.batches / _BATCHES_A_PART)
 
-    def pieces(self, batch: int, tally: Tally) -> Iterator[Piece]:
-        yield batch, -1, tally.totals.tobytes()
-        dealt = [self._dealt(ledger) for ledger in (tally.targets, tally.changes)]
-        for part, ledgers in enumerate(zip(*dealt, strict=True)):
-            yield batch, part, _packed(ledgers)
+    def pieces(self, batch: int, found: Shortlist) -> Iterator[Piece]:
+        """Each holds the keys and figures of both ledgers, and then the changes to look up."""
+        targets, changes, totals = tally(found)
+        yield batch, -1, totals.tobytes()
+        dealt = [self._dealt(ledger.keys.keys, ledger.figures) for ledger in (targets, changes)]
+        for part, arrays in enumerate(zip(*dealt, self._dealt(changes_in(found)), strict=True)):
+            yield batch, part, packed(chain(*arrays))
 
     def merged(self, pieces: DataFrame) -> tuple[DataFrame, Array]:
         """The same pieces with the whole column's figures, and the whole column's totals."""
@@ -48,17 +52,15 @@ class Exchange:
         totals = [sum(map(np.frombuffer, found.filter(kind=kind)["cell"])) for kind in (0, 1)]
         return merged.where("batch >= 0"), np.hstack(totals)
 
-    def _dealt(self, ledger: Ledger) -> list[tuple[Array, Array]]:
-        keys = ledger.keys.keys
-        part = (keys % self.parts).astype(np.int64)
+    def _dealt(self, keys: Array, *figures: Array) -> list[list[Array]]:
+        part = (keys % self.parts).astype(np.int32)
         ends = np.cumsum(np.bincount(part, minlength=self.parts))[:-1]
         places = np.split(np.argsort(part, kind="stable"), ends)
-        return [(keys[some], ledger.figures[some]) for some in places]
+        return [[array[some] for array in (keys, *figures)] for some in places]
 
 
 def tally_of(cells: Sequence[bytes], totals: Array) -> Tally:
-    targets, changes = zip(*map(_unpacked, cells), strict=True)
-    return Tally(_ledger(targets), _ledger(changes), totals)
+    return Tally(*_ledgers(list(map(unpacked, cells))), totals)
 
 
 def frame_of(pieces: list[Piece]) -> pl.DataFrame:
@@ -68,23 +70,15 @@ def frame_of(pieces: list[Piece]) -> pl.DataFrame:
 def _merge(pieces: pl.DataFrame) -> pl.DataFrame:
     # In the order of a single machine, so that even the sums' last bits agree.
     pieces, part = pieces.sort("batch"), pieces["group"][0]
-    own = list(map(_unpacked, pieces["cell"]))
-    whole = [_ledger(kind) for kind in zip(*own, strict=True)]
-    found = [(-1, part, crowding(whole[0]).tobytes())]
-    for batch, ledgers in zip(pieces["batch"], own, strict=True):
-        sums = [(keys, ledger(keys).T) for (keys, _), ledger in zip(ledgers, whole, strict=True)]
-        found.append((batch, part, _packed(sums)))
+    own = list(map(unpacked, pieces["cell"]))
+    targets, changes = _ledgers(own)
+    found = [(-1, part, crowding(targets).tobytes())]
+    for batch, (wanted, *_, asked) in zip(pieces["batch"], own, strict=True):
+        known = np.unique(asked[changes.keys.find(asked) >= 0])
+        found.append((batch, part, packed([wanted, targets(wanted).T, known, changes(known).T])))
     return frame_of(found)
 
 
-def _ledger(parts: Sequence[tuple[Array, Array]]) -> Ledger:
-    return Ledger.of_parts(*zip(*parts, strict=True))
-
-
-def _packed(ledgers: Sequence[tuple[Array, Array]]) -> bytes:
-    return packed(array for ledger in ledgers for array in ledger)
-
-
-def _unpacked(cell: bytes) -> list[tuple[Array, Array]]:
-    arrays = unpacked(cell)
-    return list(zip(arrays[::2], arrays[1::2], strict=True))
+def _ledgers(pieces: list[list[Array]]) -> tuple[Ledger, Ledger]:
+    arrays = list(zip(*pieces, strict=True))
+    return Ledger.of_parts(arrays[0], arrays[1]), Ledger.of_parts(arrays[2], arrays[3])
