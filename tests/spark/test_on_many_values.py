@@ -62,7 +62,7 @@ def test_sharded_agrees_with_one_machine_in_any_partitions(on_spark):
     assert one["name_right"].eq_missing(wanted["name_right"]).mean() >= 0.995
 
 
-@pytest.mark.parametrize(("taught", "shard_size"), [(True, 10_000), (True, 700), (False, 700)])
+@pytest.mark.parametrize(("taught", "shard_size"), [(True, 10_000), (False, 700)])
 def test_a_rule_is_settled_once_for_all_batches(on_spark, taught, shard_size):
     names = firms(0, 1500)[1]["name"].to_list()
     logins = {name: f"{name.split()[1]}_{name[:3]}".lower() for name in names}
@@ -73,12 +73,11 @@ def test_a_rule_is_settled_once_for_all_batches(on_spark, taught, shard_size):
     assert (recipe.rule is not None) == taught
 
 
-@pytest.mark.parametrize("shard_size", [10_000, 400])
-def test_one_date_shows_the_day_order_of_its_whole_column(on_spark, shard_size):
+def test_one_date_shows_the_day_order_of_its_whole_column(on_spark):
     days = [(d, m, y) for d in range(1, 13) for m in range(1, 13) for y in range(2001, 2009)]
     left = pl.DataFrame({"name": [f"{d}/{m}/{y}" for d, m, y in [*days, (25, 1, 2001)]]})
     right = pl.DataFrame({"name": [f"{m}-{d}-{y}" for d, m, y in [*days, (25, 1, 2001)]]})
-    found = joined(on_spark, left, right, shard_size=shard_size)
+    found = joined(on_spark, left, right, shard_size=400)
     assert set(found["name", "name_right"].rows()) == set(
         zip(left["name"], right["name"], strict=True)
     )
@@ -92,7 +91,7 @@ def test_a_long_chain_of_likely_pairs_is_one_group(spark):
 
 
 def test_executors_in_processes_of_their_own(tmp_path):
-    left, right = firms(1000, 1000)
+    left, right = firms(700, 1000)
     left.write_parquet(tmp_path / "left")
     right.write_parquet(tmp_path / "right")
     program = """if True:

@@ -11,6 +11,11 @@ from joinwright.text.kernels import Array
 from joinwright.text.terms import space_for, terms_of
 
 
+def whole_reference(targets: Column, grams: bool) -> index.Whole | None:
+    """Targets that are only part of a reference are `given` its terms."""
+    return None
+
+
 @dataclass(frozen=True)
 class IndexedSearch:
     """`share` is this search's part of a value's candidates, `budget` the postings it may read."""
@@ -21,8 +26,11 @@ class IndexedSearch:
 
     def build(self, targets: Column, among: Array | None = None) -> index.Index:
         texts = np.arange(len(targets)) if among is None else among
-        blocks, space = targets.blocks[texts], space_for(targets.tokens)
-        return index.build(terms_of(targets.tokens, texts, blocks, self.grams, space), blocks)
+        whole = targets.once(whole_reference, self.grams) if among is None else None
+        space = len(whole.weight) if whole else space_for(len(targets.tokens.hash))
+        blocks = targets.blocks[texts]
+        terms = terms_of(targets.tokens, texts, blocks, self.grams, space)
+        return index.build(terms, blocks, whole)
 
     def propose(self, problem: Problem, values: Array, leads: Leads | None = None) -> Proposal:
         return Proposal.of_rows(values, self.find(problem, values))

@@ -1,4 +1,4 @@
-"""A reference that fits an executor, which each Python worker prepares once."""
+"""A table that every executor gets, and that each Python worker prepares once."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,21 +14,22 @@ from joinwright.spark.cells import packed_table
 
 T = TypeVar("T")
 
-# Spark keeps a worker for many tasks. It holds the last reference only.
+# Spark keeps a worker for many tasks. It holds the last table only.
 _prepared: dict[str, Any] = {}
 
 
 @dataclass(frozen=True)
 class Shared:
-    """The distinct targets, in order."""
-
     name: str
     data: Broadcast[bytes]
 
     @classmethod
-    def of(cls, targets: DataFrame) -> "Shared":
-        table = frames.collected(targets).sort("target").drop("target")
-        return cls(uuid4().hex, targets.sparkSession.sparkContext.broadcast(packed_table(table)))
+    def of(cls, table: pl.DataFrame, like: DataFrame) -> "Shared":
+        return cls(uuid4().hex, like.sparkSession.sparkContext.broadcast(packed_table(table)))
+
+    @classmethod
+    def of_targets(cls, targets: DataFrame) -> "Shared":
+        return cls.of(frames.collected(targets).sort("target").drop("target"), targets)
 
     def prepared(self, prepare: Callable[[pl.DataFrame], T]) -> T:
         if self.name not in _prepared:

@@ -13,8 +13,8 @@ from joinwright.matching.exact import BY_VALUE, is_read_by
 from joinwright.matching.options import NAMES, Options, require_one_of, text_pairs
 from joinwright.matching.remembered import METHOD
 from joinwright.spark import frames, searching
+from joinwright.spark.assembly import ADDED, assembled, each_alone, in_pairs
 from joinwright.spark.job import Job
-from joinwright.spark.pairs import is_likely, pairs_of
 from joinwright.spark.rankings import Rows
 from joinwright.spark.shards import Shards
 from joinwright.spark.sides import Side, in_blocks, key_text
@@ -27,7 +27,6 @@ from joinwright.verbs.replay import replaying
 
 SHARD_SIZE = 1_000_000
 _TABLES = ("the left table", "the right table")
-_ADDED = ("confidence", "status", "method", "candidate")
 
 
 @threaded
@@ -65,7 +64,7 @@ def join(
     if not isinstance(shard_size, Integral) or shard_size < 1:
         raise InvalidInput(f"shard_size must be a whole number from 1 up, not {shard_size!r}.")
     settings = _for_tasks(Options.of(options))
-    names = free_names(left.columns, right.columns, [prefix + name for name in _ADDED], suffix)
+    names = free_names(left.columns, right.columns, [prefix + name for name in ADDED], suffix)
     rows = [frames.numbered(left, "left"), frames.numbered(right, "right")]
 
     def columns(side: int, wanted: list[Any]) -> list[str]:
@@ -89,32 +88,24 @@ def _for_tasks(options: Options) -> Options:
 
 
 def _in_blocks(rows: list[DataFrame], equal: list[list[str]], shard_size: int) -> list[DataFrame]:
-    """Beside numbers or dates, text is read as such: a CSV's 00731 is a table's 731."""
     exact, keyed = [f"exact{at}" for at in range(len(equal[0]))], list(rows)
     for name, *columns in zip(exact, *equal, strict=True):
         dtypes = [frames.polars_type(rows[at].schema[columns[at]].dataType) for at in (0, 1)]
         for at, other in ((0, 1), (1, 0)):
             keyed[at] = keyed[at].withColumn(name, key_text(rows[at], columns[at]))
             if is_read_by(dtypes[at], dtypes[other]):
-                texts = keyed[at].select(F.col(name).alias("written")).distinct()
-                typed = rows[other].select(F.col(columns[other]).alias("typed")).distinct()
-                read = join(
-                    texts,
-                    typed,
-                    left_on="written",
-                    right_on="typed",
-                    how="inner",
-                    methods=BY_VALUE.methods,
-                    shard_size=shard_size,
-                )
-                read = read.select(
-                    F.col("written").alias(name), key_text(read, "typed").alias("read")
-                )
-                either = (
-                    keyed[at].join(read, name, "left").withColumn(name, F.coalesce("read", name))
-                )
-                keyed[at] = either.select(*keyed[at].columns)
+                typed = rows[other].select(columns[other]).distinct().toDF("typed")
+                keyed[at] = _written_like(keyed[at], name, typed, shard_size)
     return list(in_blocks(keyed[0], keyed[1], exact))
+
+
+def _written_like(rows: DataFrame, name: str, typed: DataFrame, shard_size: int) -> DataFrame:
+    """Beside numbers or dates, text is read as such: a CSV's 00731 is a table's 731."""
+    how: dict[str, Any] = {"how": "inner", "methods": BY_VALUE.methods, "shard_size": shard_size}
+    read = join(rows.select(name).distinct(), typed, left_on=name, right_on="typed", **how)
+    read = read.select(name, key_text(read, "typed").alias("read"))
+    either = rows.join(read, name, "left").withColumn(name, F.coalesce("read", name))
+    return either.select(*rows.columns)
 
 
 def _joined(
@@ -144,18 +135,16 @@ def _joined(
     if options.recipe and options.recipe.verdicts:
         rows, repeats = Rows(values.drop(*left.cells).schema, options), True
         ranked, right = as_decided(job, rows, frames.settled(ranked), left, right, exact, methods)
-    alone = {"size": F.lit(1), "nth": F.lit(0), "differ": F.lit(False)}
-    arranged = (
-        frames.settled(right.by_content("target").rows)
-        if repeats
-        else right.rows.withColumns(alone)
-    )
-    right = replace(right, rows=arranged)
-    if options.cardinality == "m:1":
-        decided = _each_alone(left, ranked)
+    if repeats:
+        right = replace(right, rows=frames.settled(right.by_content("target").rows))
     else:
-        decided = _in_pairs(job, left, ranked, right, (*methods, METHOD))
-    return _assembled(decided, left, right, options, how)
+        alone = {"size": F.lit(1), "nth": F.lit(0), "differ": F.lit(False)}
+        right = replace(right, rows=right.rows.withColumns(alone))
+    if options.cardinality == "m:1":
+        decided = each_alone(left, ranked)
+    else:
+        decided = in_pairs(job, left, ranked, right, (*methods, METHOD))
+    return assembled(decided, left, right, options, how)
 
 
 def _ranked(
@@ -176,79 +165,3 @@ def _ranked(
             "or join the key columns into one with concat_ws."
         )
     return searching.rank(job, values, Shards(job, targets, shard_size))
-
-
-def _each_alone(left: Side, ranked: DataFrame) -> DataFrame:
-    """The left rows, each with its value's best candidate."""
-    best = ranked.select(*left.identity, *_ADDED)
-    rows = frames.joined(left.rows, best, left.identity)
-    return rows.withColumns({"right_nth": F.lit(0), "is_lost": F.lit(False)})
-
-
-def _in_pairs(
-    job: Job, left: Side, ranked: DataFrame, right: Side, methods: tuple[str, ...]
-) -> DataFrame:
-    """The left rows, once for each of their pairs. One without any keeps its best candidate."""
-    ranked = frames.in_sorted_order(ranked, left.identity, "value")
-    targets = right.rows.where("nth = 0").select("target", "size", "differ").dropna()
-    pairs = pairs_of(job, ranked, targets)
-    pairs = frames.settled(pairs.toDF(*(f"pair_{name}" for name in pairs.columns)))
-
-    wished = F.exists("alones", lambda alone: is_likely(alone, job.options))
-    best = ranked.select(
-        *left.identity, "value", *_ADDED, (wished & job.options.several_targets).alias("wished")
-    )
-    left = replace(left, rows=frames.joined(left.rows, best, left.identity))
-    fits = F.col("value") == F.col("pair_value")
-    if job.options.cardinality != "m:m":
-        left, fits = left.by_content("value"), fits & (F.col("nth") == F.col("pair_left_nth"))
-    rows = left.rows.drop("size", "differ").join(pairs, fits, "left").drop("nth")
-    paired = F.col("pair_value").isNotNull()
-    name = F.get(F.array(*map(F.lit, methods)), F.col("pair_method").cast("int"))
-    status = F.when(paired, "matched").when(F.col("wished"), "taken").otherwise(F.col("status"))
-    return rows.withColumns(
-        {
-            "candidate": F.coalesce("pair_target", "candidate"),
-            "confidence": F.coalesce("pair_confidence", "confidence"),
-            "method": F.coalesce(name, "method"),
-            "status": status,
-            "right_nth": F.when(paired, F.col("pair_right_nth")).otherwise(0),
-            "is_lost": ~paired,
-        }
-    )
-
-
-def _assembled(
-    decided: DataFrame, left: Side, right: Side, options: Options, how: str
-) -> DataFrame:
-    key = right.keys[0] if len(right.keys) == 1 else "key"
-    keyed = right.rows.withColumn("key", F.concat_ws(" ", *right.texts))
-    theirs = keyed.select(*dict.fromkeys([*right.columns, key]), "target", "nth", "differ")
-    fits = F.col("right_nth").isNull() | (F.col("right_nth") == F.col("nth"))
-    rows = decided.join(theirs, (F.col("candidate") == F.col("target")) & fits, "left")
-
-    is_matched, is_best = F.col("status") == "matched", F.col("right_nth").isNotNull()
-    changed = F.raise_error(
-        F.lit("The left table gave other keys when read again. Checkpoint it first.")
-    )
-    status = (
-        F.when(F.col("block").isNull(), "blank")
-        .when(F.col("status").isNull(), changed)
-        .when(is_matched & is_best & F.col("differ"), "ambiguous")
-        .when(is_matched & F.col("is_lost"), "taken")
-        .otherwise(F.col("status"))
-    )
-    rows = rows.withColumn("status", status)
-    is_joined = F.col("target").isNotNull() & (is_matched | F.lit(bool(options.best_guess)))
-    kept = rows if how in ("left", "full") else rows.where(is_joined == (how == "inner"))
-    cells = (F.when(is_joined, F.col(name)).alias(name) for name in right.columns)
-    result = kept.select(*left.columns, *cells, *_ADDED[:-1], F.col(key).alias("key"))
-    if how != "full":
-        return result
-    unclaimed = theirs.join(
-        rows.where(is_joined).select("target", "nth"), ["target", "nth"], "anti"
-    )
-    unclaimed = unclaimed.select(
-        *right.columns, F.col(key).alias("key"), F.lit("right_only").alias("status")
-    )
-    return result.unionByName(unclaimed, allowMissingColumns=True)

@@ -45,7 +45,7 @@ class AllTargets:
     is_whole = True
 
     def __init__(self, targets: DataFrame) -> None:
-        self._shared = Shared.of(targets.select("target", "text", "block"))
+        self._shared = Shared.of_targets(targets.select("target", "text", "block"))
 
     def meet(self, job: Job, values: DataFrame, groups: int, step: Step, schema: str) -> DataFrame:
         def run(some: pl.DataFrame) -> pl.DataFrame:
@@ -80,7 +80,7 @@ def rank(job: Job, values: DataFrame, targets: Targets) -> DataFrame:
 def rank_records(job: Job, values: DataFrame, targets: DataFrame, cells: list[str]) -> DataFrame:
     """The same for keys that are compared column by column. Each batch fits its own weights."""
     rows = Rows(values.drop(*cells).schema, job.options)
-    shared = Shared.of(targets.select("target", *cells, "block"))
+    shared = Shared.of_targets(targets.select("target", *cells, "block"))
 
     def run(some: pl.DataFrame) -> pl.DataFrame:
         reference = shared.prepared(_records)

@@ -23,14 +23,14 @@ from joinwright.spark import frames
 from joinwright.spark.cells import packed_table
 from joinwright.spark.job import Job
 from joinwright.spark.searching import Step, notation
-from joinwright.spark.statistics import Statistics
+from joinwright.spark.statistics import Statistics, TermCounts
 from joinwright.text.index import Terms
 from joinwright.text.kernels import Array, kernel
 from joinwright.text.terms import terms_of
 
 _INDEXED = {lexical.LEXICAL: lexical.SEARCH, shingles.SHINGLES: shingles.SEARCH}
-# Shards weigh a term a little differently, so more candidates are kept than a value has room for.
-_SPARE = 1.5
+# An index compares more targets than it returns. With those at hand, it returns the same ones.
+_SPARE = 4
 
 
 class Shards:
@@ -41,10 +41,11 @@ class Shards:
         # A task indexes its shard once, for at least as many values.
         self._batches_a_task = ceil(size / BATCH)
         self._statistics = Statistics.of(job, targets)
+        self._terms = TermCounts.of(job, targets, self._statistics.totals.siblings[2])
         self._notation = notation(job, targets, 1)
 
     def meet(self, job: Job, values: DataFrame, groups: int, step: Step, schema: str) -> DataFrame:
-        read, totals = _Reader(job, self._notation), self._statistics.totals
+        read, totals = _Reader(job, self._terms, self._notation), self._statistics.totals
 
         def run(some: pl.DataFrame, targets: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
             targets = targets.sort("target")
@@ -81,10 +82,12 @@ class Shards:
 @dataclass(frozen=True)
 class _Reader:
     job: Job
+    terms: TermCounts
     notation: frozenset[str]
 
     def __call__(self, targets: pl.DataFrame) -> Column:
-        return regex.read_as(self.job.column(targets, 1), self.job.options.day_first, self.notation)
+        some = self.terms.informed(self.job.column(targets, 1))
+        return regex.read_as(some, self.job.options.day_first, self.notation)
 
 
 def _propose(read: _Reader, values: pl.DataFrame, targets: pl.DataFrame) -> pl.DataFrame:
@@ -118,7 +121,7 @@ def _pairs(problem: Problem, method: Method) -> pl.DataFrame:
     none = np.full((len(values), problem.width), -1, np.int32)
     leads = Leads(none[:, 0], np.zeros(len(values), np.float32), none[:, 0] >= 0, none)
     if method in _INDEXED:
-        found = _INDEXED[method].propose(problem, values)
+        found = _INDEXED[method].propose(replace(problem, width=2 * problem.width), values)
         found = replace(found, belief=_likeness(_INDEXED[method], problem, found))
     else:
         found = method.propose(problem, values, leads)

@@ -21,7 +21,7 @@ class Side:
     """`rows` holds the table's `columns`, whose own `names` are kept apart.
 
     It adds `texts`, one for each of the `keys`; their whole `text`; and the `block`. That is null
-    in a blank row, and below 0 nowhere.
+    in a blank row.
     """
 
     rows: DataFrame

@@ -1,4 +1,4 @@
-"""What the scorer knows of a whole reference, counted by Spark: its words and its siblings."""
+"""What a search knows of a whole reference, counted by Spark: its words, siblings and terms."""
 
 from dataclasses import dataclass
 
@@ -8,11 +8,15 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from joinwright.methods import column
+from joinwright.methods.indexed import whole_reference
 from joinwright.spark import frames
+from joinwright.spark.broadcast import Shared
 from joinwright.spark.job import Job
 from joinwright.text.census import Census
+from joinwright.text.index import Whole
 from joinwright.text.numbering import numbering_of
 from joinwright.text.siblings import Siblings, hashes_with_gaps
+from joinwright.text.terms import space_for, terms_of
 
 _TOKENS = "target long, place int, word long, gap long, whole long, is_new boolean"
 
@@ -90,3 +94,40 @@ class Statistics:
         ours = frames.each_batch(texts, words_of, "group int, word long", job.threads)
         theirs = targets.select("group", F.explode("words"))
         return ours.union(theirs).distinct().join(self.words, "word")
+
+
+@dataclass(frozen=True)
+class TermCounts:
+    """How many targets have each term, so that a part's index finds what the whole's would."""
+
+    shared: Shared
+    targets: int
+
+    @classmethod
+    def of(cls, job: Job, targets: DataFrame, tokens: int) -> "TermCounts":
+        space = space_for(tokens)
+
+        def count(some: pl.DataFrame) -> pl.DataFrame:
+            own, found = job.column(some, 1), []
+            for grams in (False, True):
+                terms = terms_of(own.tokens, np.arange(len(own)), own.blocks, grams, space)
+                found.append(pl.Series("term", terms.ids + grams * space).value_counts())
+            return pl.concat(found)
+
+        counted = frames.each_batch(
+            targets.select("text", "block"), count, "term int, count long", job.threads
+        )
+        found = frames.collected(
+            counted.groupBy("term").agg(F.sum("count").cast("int").alias("count"))
+        )
+        counts = np.zeros((2, space), np.int32)
+        counts.ravel()[found["term"].to_numpy()] = found["count"].to_numpy()
+        return cls(Shared.of(pl.DataFrame(counts, orient="col"), targets), job.targets)
+
+    def informed(self, some: column.Column) -> column.Column:
+        wholes = self.shared.prepared(
+            lambda table: [Whole.of(counts.to_numpy(), self.targets) for counts in table]
+        )
+        for grams, whole in zip((False, True), wholes, strict=True):
+            some.given(whole_reference, whole, grams)
+        return some

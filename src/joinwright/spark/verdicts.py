@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from joinwright.errors import JoinwrightWarning
@@ -35,7 +35,7 @@ def as_decided(
     recipe = job.options.recipe
     assert recipe
     is_named = F.col("text").isin([value.text for value in recipe.verdicts])
-    values = _named_values(ranked.where(is_named), left, exact)
+    values = _named_values(ranked, left, exact, is_named)
     right = replace(
         right, rows=frames.settled(right.rows.withColumn("row", F.monotonically_increasing_id()))
     )
@@ -66,17 +66,21 @@ def as_decided(
     return others.union(frames.distributed(own, ranked, rows.schema)), replace(right, rows=moved)
 
 
-def _named_values(ranked: DataFrame, left: Side, exact: list[str]) -> pl.DataFrame:
+def _named_values(
+    ranked: DataFrame, left: Side, exact: list[str], is_named: Column
+) -> pl.DataFrame:
     cells = {
         f"exact{at}": text_of(left.rows, left.columns[left.names.index(name)])
         for at, name in enumerate(exact)
     }
     texts = [name for name in left.texts if name not in left.identity]
-    rows = left.rows.withColumns(cells).select(
-        *left.identity, F.struct("block", *texts, *cells).alias("first")
+    rows = (
+        left.rows.where(is_named)
+        .withColumns(cells)
+        .select(*left.identity, F.struct("block", *texts, *cells).alias("first"))
     )
     named = (
-        frames.joined(ranked, rows, left.identity)
+        frames.joined(ranked.where(is_named), rows, left.identity)
         .groupBy(*ranked.columns)
         .agg(F.min("first").alias("first"))
     )

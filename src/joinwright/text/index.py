@@ -19,6 +19,7 @@ _AHEAD = 16
 # For more documents than this, their sums do not stay in the processor's cache.
 _CACHED = 200_000
 _NEVER = 1 << 62
+_MOST_BILLED = 1 << 29
 
 
 class Terms(NamedTuple):
@@ -32,15 +33,31 @@ class Terms(NamedTuple):
 class Index(NamedTuple):
     """The term `t` is in the documents `postings[start[t]:start[t + 1]]`.
 
-    `blocks` is empty if all documents are in block 0.
+    `blocks` is empty if all documents are in block 0. `billed` is `start`, or that of a `Whole`.
     """
 
     terms: Terms
     blocks: Array
     postings: Array
     start: Array
+    billed: Array
     weight: Array
     inverse_norm: Array
+
+
+class Whole(NamedTuple):
+    """The terms of more documents than an index holds, by which it is to choose and weigh them."""
+
+    billed: Array
+    weight: Array
+
+    @classmethod
+    def of(cls, counts: Array, documents: int) -> "Whole":
+        """Past what one machine would hold, a budget buys postings in proportion."""
+        scale = -(-int(counts.sum(dtype=np.int64)) // _MOST_BILLED) or 1
+        billed = np.zeros(len(counts) + 2, np.uint32)
+        np.cumsum(-(-counts // scale), out=billed[1:-1])
+        return cls(billed, _weights(counts, documents))
 
 
 class _Scratch(NamedTuple):
@@ -56,7 +73,7 @@ class _Scratch(NamedTuple):
     leader_scores: Array
 
 
-def build(terms: Terms, blocks: Array) -> Index:
+def build(terms: Terms, blocks: Array, whole: Whole | None = None) -> Index:
     """Index documents. A query only ever finds those of its own block."""
     documents = len(blocks)
     if len(terms.ids) >= 1 << 32:
@@ -64,15 +81,19 @@ def build(terms: Terms, blocks: Array) -> Index:
     # Kept one place along while filling, which moves each term's start to the next one's.
     start = np.zeros(terms.space + 2, np.uint32)
     in_turn(lambda part: _count(terms.ids[part], start[2:]), len(terms.ids), 1 << 23)
-    counts = np.arange(start.max() + 1, dtype=np.float32).clip(1)
-    weight = (np.log1p(np.float32(documents) / counts) ** 2)[start[2:]]
+    billed, weight = whole or (start, _weights(start[2:], documents))
     np.cumsum(start, out=start)
     postings, inverse_norm = np.empty(len(terms.ids), np.int32), np.zeros(documents, np.float32)
     index = Index(
-        terms, blocks if blocks.any() else blocks[:0], postings, start, weight, inverse_norm
+        terms, blocks if blocks.any() else blocks[:0], postings, start, billed, weight, inverse_norm
     )
     in_turn(lambda part: _fill(index, start[1:], part.start, part.stop), documents, 65_536)
     return index
+
+
+def _weights(counts: Array, documents: int) -> Array:
+    each = np.arange(counts.max() + 1, dtype=np.float32).clip(1)
+    return (np.log1p(np.float32(documents) / each) ** 2)[counts]
 
 
 def search(index: Index, queries: Terms, blocks: Array, width: int, budget: int) -> Array:
@@ -137,20 +158,22 @@ def _choose(index: Index, terms: Array, scratch: _Scratch) -> int:
     """List the rarest terms whose postings fit the budget, each beside its size; count them."""
     order, budget = scratch.order[: len(terms)], len(scratch.touched) - 1
     for at in range(len(terms)):
-        order[at] = np.int64(index.start[terms[at] + 1] - index.start[terms[at]]) << 32 | terms[at]
-    count, previous = 0, np.int64((1 << 32) - 1)
+        billed = np.int64(index.billed[terms[at] + 1] - index.billed[terms[at]])
+        order[at] = billed << 32 | terms[at]
+    count, previous, room = 0, np.int64((1 << 32) - 1), budget
     while budget > 0:
         rarest: Any = np.int64(_NEVER)
         for at in range(len(order)):
             rarest = min(rarest, order[at] if order[at] > previous else _NEVER)
         if rarest == _NEVER or (rarest >> 32 > budget and count):
             break
-        term, size = rarest & 0xFFFFFFFF, min(rarest >> 32, budget)
+        term = rarest & 0xFFFFFFFF
+        size: Any = min(np.int64(index.start[term + 1] - index.start[term]), room)
         prefetch(index.weight, term)
         for at in range(0, size, 16):
             prefetch(index.postings, index.start[term] + at)
         scratch.chosen[count] = size << 32 | term
-        count, previous, budget = count + 1, rarest, budget - size
+        count, previous, budget, room = count + 1, rarest, budget - (rarest >> 32), room - size
     return count
 
 

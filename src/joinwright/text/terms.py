@@ -11,9 +11,9 @@ from joinwright.threads import in_turn
 _SHORT_WORD = 4
 
 
-def space_for(targets: Tokens) -> int:
-    """How many different terms to make room for."""
-    return 1 << min(max(len(targets.hash).bit_length() + 1, 16), 24)
+def space_for(tokens: int) -> int:
+    """How many different terms to make room for, given how many tokens the targets have."""
+    return 1 << min(max(tokens.bit_length() + 1, 16), 24)
 
 
 def terms_of(tokens: Tokens, texts: Array, blocks: Array, grams: bool, space: int) -> Terms:
