@@ -8,7 +8,7 @@ from joinwright.errors import InvalidInput, UnsupportedRule
 from joinwright.rules.operators.arithmetic import Constant
 from joinwright.rules.operators.logic import Column, Literal
 from joinwright.rules.operators.text import respell
-from joinwright.rules.patterns import spelled_out
+from joinwright.rules.patterns import LOWER, UPPER, spelled_out
 from joinwright.rules.tree import Node
 
 DIALECTS = ("duckdb", "postgres", "spark")
@@ -19,6 +19,8 @@ _FUNCTIONS = {
     # Spark's own floor gives a BIGINT, which a large number overflows.
     "floor": ("floor({0})",) * 2
     + ("transform(array({0}), x -> rint(x) - IF(rint(x) > x, 1, 0))[0]",),
+    # Within a branch, Spark's NULLIF computes its argument twice, which doubles at each level.
+    "filled": ("NULLIF({0}, '')",) * 2 + ("try_element_at(array_remove(array({0}), ''), 1)",),
     "trim": ("trim({0}, {1})", "btrim({0}, {1})", "btrim({0}, {1})"),
     "extract": (
         "regexp_extract({0}, {1}, {2})",
@@ -178,10 +180,18 @@ class SqlWriter:
         # Spark replaces ${name} by a setting or an environment variable, even within quotes.
         return literal.replace("${", r"$\u007b") if self._dialect == "spark" else literal
 
+    def filled(self, text: str) -> str:
+        """Null in place of an empty text."""
+        return self.call("filled", text)
+
     def number(self, value: float) -> str:
         return self.call("float", f"'{float(value)!r}'")
 
     def pattern(self, pattern: str) -> str:
+        if self._dialect == "spark":
+            # Java tries a class's members one by one. This spares it that for ASCII.
+            for letters, plain in ((UPPER, "A-Z"), (LOWER, "a-z")):
+                pattern = pattern.replace(letters, rf"[{plain}[[^\x00-\x7f]&&{letters}]]")
         return self.text(spelled_out(pattern, r"\Z" if self._dialect == "postgres" else r"\z"))
 
     def replace(self, text: str, pattern: str, template: str) -> str:

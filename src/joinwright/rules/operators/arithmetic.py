@@ -68,7 +68,7 @@ class Parse(Numeric, frozen=True):
 
     def sql(self, of: SqlWriter) -> str:
         valid = of.call("extract", of(self.source), of.pattern(_PLAIN_NUMBER), "1")
-        return of.call("float", f"NULLIF({valid}, '')")
+        return of.call("float", of.filled(valid))
 
     def __str__(self) -> str:
         return f"number({self.source})"

@@ -107,14 +107,16 @@ class Cut(Node, frozen=True):
 
     def sql(self, of: SqlWriter) -> str:
         text, pattern = of(self.source), of.pattern(self.pattern)
-        if self.keep == "match":
+        if self.keep == "match" and self.index == 0:
+            found = of.call("extract", text, of.pattern(f"({self.pattern})"), "1")
+        elif self.keep == "match":
             found = of.item(of.call("matches", text, of.pattern(f"({self.pattern})")), self.index)
         elif self.keep == "field":
             found = of.item(of.call("split", text, pattern), self.index)
         else:
             fenced = of.replace(text, f"({self.pattern})", f"{_FENCE}\\1{_FENCE}")
             found = of.let(of.call("split", fenced, of.text(_FENCE)), self._side_sql(of))
-        return f"NULLIF({of.call('trim', found, of.text(SPACES))}, '')"
+        return of.filled(of.call("trim", found, of.text(SPACES)))
 
     def _side_sql(self, of: SqlWriter) -> Callable[[str], str]:
         match, edge = self._positions()

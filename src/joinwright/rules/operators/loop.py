@@ -45,9 +45,9 @@ class Each(Node, frozen=True):
     def sql(self, of: SqlWriter) -> str:
         found = of.call("matches", of(self.source), of.pattern(f"({self.pattern})"))
         name = of.fresh_name()
-        body = f"NULLIF({of.inside(self.body, name)}, '')"
+        body = of.filled(of.inside(self.body, name))
         results = of.call("map backwards" if self.backwards else "map", found, name, body)
-        return f"NULLIF({of.call('join', results, of.text(self.separator))}, '')"
+        return of.filled(of.call("join", results, of.text(self.separator)))
 
     def __str__(self) -> str:
         each = f"each {describe(self.pattern)} of {self.source}"

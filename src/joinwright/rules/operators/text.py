@@ -60,7 +60,7 @@ class Extract(Node, frozen=True):
 
     def sql(self, of: SqlWriter) -> str:
         found = of.call("extract", of(self.source), of.pattern(self.pattern), str(self.group))
-        return f"NULLIF({found}, '')"
+        return of.filled(found)
 
     def __str__(self) -> str:
         return f"extract({self.source}, /{self.pattern}/)"
@@ -124,7 +124,7 @@ class Replace(Node, frozen=True):
         return filled(of(self.source).str.replace_all(pattern, template))
 
     def sql(self, of: SqlWriter) -> str:
-        return f"NULLIF({of.replace(of(self.source), self.pattern, self.template)}, '')"
+        return of.filled(of.replace(of(self.source), self.pattern, self.template))
 
     def __str__(self) -> str:
         if not self.template:
@@ -173,7 +173,7 @@ class Slice(Node, frozen=True):
             text = f"left({text}, {position(self.stop)})"
         if self.start:
             text = f"substr({text}, {position(self.start)} + 1)"
-        return f"NULLIF({text}, '')"
+        return of.filled(text)
 
     def __str__(self) -> str:
         def characters(count: int) -> str:
@@ -285,7 +285,7 @@ class Lookup(Node, frozen=True):
 
     def sql(self, of: SqlWriter) -> str:
         arms = (f"WHEN {of.text(k)} THEN {of.text(v)}" for k, v in dict(self.table).items())
-        return f"NULLIF(CASE {of(self.source)} {' '.join(arms)} END, '')"
+        return of.filled(f"CASE {of(self.source)} {' '.join(arms)} END")
 
     def __str__(self) -> str:
         entries = ", ".join(f"{quoted(key)}: {quoted(value)}" for key, value in self.table[:8])
