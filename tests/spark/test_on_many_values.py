@@ -107,3 +107,14 @@ def test_executors_in_processes_of_their_own(tmp_path):
     )
     found = pl.read_parquet(tmp_path / "joined" / "*.parquet").sort("order")
     assert_frame_equal(found, jw.join(left, right, "name"), check_exact=True)
+
+
+def test_records_in_several_batches_nearly_agree_with_one_machine(on_spark):
+    left, right = (
+        table.with_columns(pl.col("name").str.splitn(" ", 2).struct.unnest()).drop("name")
+        for table in firms(2000, 2000)
+    )
+    keys = ["field_0", "field_1"]
+    found = pl.DataFrame(jws.join(on_spark(left), on_spark(right), keys).toArrow()).sort("order")
+    wanted = jw.join(left, right, keys)
+    assert found["field_1_right"].eq_missing(wanted["field_1_right"]).mean() >= 0.98
