@@ -1,13 +1,14 @@
 import random
 from threading import Event, get_ident
 
+import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
 import joinwright as jw
 from joinwright import progress, threads
-from joinwright.matching import batches
+from joinwright.matching import batches, rivalry, shortlist
 
 RNG = random.Random(5)
 WORDS = [
@@ -25,6 +26,7 @@ NAMES = sorted(
 def small_batches(monkeypatch):
     monkeypatch.setattr(batches, "BATCH", 150)
     monkeypatch.setattr(batches, "SAMPLE", 120)
+    monkeypatch.setattr(rivalry, "_ROWS_WORTH_ADDING", 0)
 
 
 def misspelt(name):
@@ -99,3 +101,16 @@ def test_an_error_stops_the_work_of_other_threads():
     with pytest.raises(KeyboardInterrupt):
         threads.threaded(lambda **_: list(threads.in_parallel(work, range(2))))(threads=2)
     assert len(done) < 500
+
+
+def test_tallies_add_up_to_that_of_the_whole_column(monkeypatch):
+    monkeypatch.setattr(rivalry, "_ROWS_WORTH_ADDING", 0)
+    rng, found = np.random.default_rng(0), shortlist.empty(400, 4)
+    found.target[:], found.change[:] = rng.integers(50, size=(2, 400, 4))
+    found.odds[:] = rng.normal(0, 5, (400, 4))
+    shortlist.weigh(found, np.arange(400))
+    parts = (shortlist.Shortlist(*(part[at::7].copy() for part in found)) for at in range(7))
+    whole, added = (rivalry.whole_column(map(rivalry.tally, some)) for some in ([found], parts))
+    assert np.allclose(*(rivalry.describe(found, tally, 50)[1] for tally in (whole, added)))
+    top = [np.sort(found.confidence[(found.target == 3) & (found.odds > -9)])[-2:][::-1]]
+    assert np.allclose(added.targets(np.array([3]))[-2:].T, top)

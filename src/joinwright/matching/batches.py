@@ -6,6 +6,8 @@ afterwards all the values see each other's wishes.
 """
 
 import zlib
+from collections.abc import Generator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -96,17 +98,21 @@ def _search_each(
         clues = in_parallel(partial(regex.clues, problem), batches.values())
         findings.notation = frozenset().union(*clues)
     listener = progress.for_repeated_work(steps=False)
+    shortlists = {}
 
-    def search(at: int) -> tuple[Shortlist, rivalry.Tally]:
+    def search(at: int) -> rivalry.Tally:
         with progress.listening(listener):
-            found = plan.search(problem.part(batches.pop(at), len(problem.values), findings))
-        return found, rivalry.tally(found)
+            shortlists[at] = plan.search(
+                problem.part(batches.pop(at), len(problem.values), findings)
+            )
+        return rivalry.tally(shortlists[at])
 
-    shortlists, tallies = {}, []
-    # An LLM's calls are limited, and must go to the same values in every run.
-    each: Any = map if problem.llm else in_parallel
-    for at, (found, tally) in enumerate(each(search, range(len(rows)))):
-        shortlists[at] = found
-        tallies.append(tally)
-        progress.step("Matching", at + 1, len(rows))
-    return shortlists, rivalry.whole_column(tallies)
+    def tallies() -> Generator[rivalry.Tally, None, None]:
+        # An LLM's calls are limited, and must go to the same values in every run.
+        each: Any = map if problem.llm else in_parallel
+        for done, tally in enumerate(each(search, range(len(rows))), 1):
+            progress.step("Matching", done, len(rows))
+            yield tally
+
+    with closing(tallies()) as some:
+        return shortlists, rivalry.whole_column(some)

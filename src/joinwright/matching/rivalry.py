@@ -4,7 +4,7 @@ Each batch of values makes a `Tally`. Tallies add up, so the whole column has it
 was split.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from joinwright.text.numbering import Numbering, numbered, pick
 _WORTH_A_LOOK = -9.0
 _SURE = 12.0
 _HALF_TRUSTED = 15
+_ROWS_WORTH_ADDING = 500_000
 
 # A ledger's figures: three sums, then the two highest odds and the two highest confidences.
 _DEMAND, _SURE_DEMAND, _CLAIMED, _TOP_ODDS, _TOP_CONFIDENCE = 0, 1, 2, 3, 5
@@ -103,10 +104,21 @@ def crowding(targets: Ledger) -> Array:
     return np.array([sure[sure > 1].sum(), sure.sum(), np.minimum(demand, 1).sum()])
 
 
-def whole_column(tallies: Sequence[Tally]) -> Tally:
+def whole_column(tallies: Iterable[Tally]) -> Tally:
+    held: list[Tally] = []
+    for each in tallies:
+        held.append(each)
+        # Batches want the same targets, so adding up as they come saves memory.
+        sizes = [len(tally.targets.figures) for tally in held]
+        if sum(sizes[1:]) > max(sizes[0], _ROWS_WORTH_ADDING):
+            held = [_added(held)]
+    targets, changes, totals = _added(held)
+    return Tally(targets, changes, np.append(totals, crowding(targets)))
+
+
+def _added(tallies: Sequence[Tally]) -> Tally:
     targets, changes, totals = zip(*tallies, strict=True)
-    targets, changes = _together(targets), _together(changes)
-    return Tally(targets, changes, np.append(sum(totals), crowding(targets)))
+    return Tally(_together(targets), _together(changes), np.sum(totals, axis=0))
 
 
 def _together(ledgers: Sequence[Ledger]) -> Ledger:
