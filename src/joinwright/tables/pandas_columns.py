@@ -41,13 +41,14 @@ def _indexed(result: Any, index: Any) -> Any:
     return result
 
 
-def take_rows(table: Any, rows: pl.Series) -> Any:
+def take_rows(table: Any, rows: pl.Series, labelled: bool) -> Any:
     """The given rows of a table, in new memory. A null gives a row of missing cells."""
     positions = _positions(rows)
     if not rows.has_nulls():
         return table.take(positions)
     columns = [_take(column, positions) for _, column in table.items()]
-    return _frame(table, columns, table.columns, _take_labels(table.index, positions))
+    index = _take_labels(table.index, positions) if labelled else pd.RangeIndex(len(positions))
+    return _frame(table, columns, table.columns, index)
 
 
 def cells_at(column: Any, rows: pl.Series) -> pl.Series:

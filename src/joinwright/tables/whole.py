@@ -69,7 +69,7 @@ def assemble(
     None for `right` leaves it out. A name that is taken gets `suffix` until it is free.
     """
     left = as_table(left, "the left table")
-    parts = [_take(left, left_rows)]
+    parts = [_take(left, left_rows, labelled=True)]
     right_names = []
     if right is not None:
         right = as_table(right, "the right table")
@@ -104,7 +104,7 @@ def with_columns(table: Any, columns: pl.DataFrame) -> Any:
     return table
 
 
-def _take(table: Any, rows: pl.Series | None) -> Any:
+def _take(table: Any, rows: pl.Series | None, labelled: bool = False) -> Any:
     """A pandas table can be written to, so it never shares the memory of the one given."""
     kind = kind_of(table)
     if rows is None:
@@ -113,7 +113,7 @@ def _take(table: Any, rows: pl.Series | None) -> Any:
     if kind == "pandas":
         from joinwright.tables.pandas_columns import take_rows
 
-        return take_rows(table, rows)
+        return take_rows(table, rows, labelled)
     if kind == "pyarrow":
         return table.take(rows.to_arrow())
     return table.select(pl.all().gather(rows))
