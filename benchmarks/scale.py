@@ -86,6 +86,7 @@ def skew(rows: int) -> None:
 
 
 def interrupt(rows: int) -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
     for name in ("firms", "records"):
         task = generate(LOOKUPS[name], rows)
         waits, whole = [], timed(jw.join, task.table, task.reference, **task.options)[0]

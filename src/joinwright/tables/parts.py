@@ -11,6 +11,8 @@ from joinwright.progress import step
 from joinwright.tables.frames import as_text
 from joinwright.threads import in_parallel, thread_count
 
+#: What each cell of text takes beside the bytes that Polars counts.
+CELL_BYTES = 16
 _SAMPLE = 100_000
 # So that memory does not grow with the number of cores.
 _MOST_AT_ONCE = 4
@@ -35,8 +37,7 @@ class Parts:
         kept, height = [], 0
         for part in read():
             height += part.height
-            # Each cell of text has 16 bytes beside those that Polars counts.
-            room -= part.estimated_size() + 16 * part.height * part.width
+            room -= part.estimated_size() + CELL_BYTES * part.height * part.width
             kept.append(part)
             if room < 0:
                 kept.clear()

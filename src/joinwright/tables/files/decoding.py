@@ -19,17 +19,19 @@ _MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _CHUNK = 2**20
 
 
-def read_decoded(raw: Chunks, options: ReadOptions, read: Callable[[Chunks], T]) -> tuple[T, str]:
+def read_decoded(
+    raw: Chunks, options: ReadOptions, read: Callable[[Chunks, bool], T]
+) -> tuple[T, str]:
     """What `read` makes of the file as UTF-8, and the file's encoding.
 
     Most files are UTF-8, so `read` first gets the bytes unchecked, and must raise
-    `UnicodeDecodeError` if they are not.
+    `UnicodeDecodeError` if they are not. Its second argument says whether they are the file's own.
     """
     cure = f"Save it as UTF-8, or name its encoding with {options.flag}encoding."
     encoding = options.encoding
     if not encoding:
         try:
-            return read(lambda size: _checked(raw(size), cure)), "utf_8"
+            return read(lambda size: _checked(raw(size), cure), True), "utf_8"
         except UnicodeDecodeError:
             encoding = _detect(raw, cure)
     try:
@@ -41,7 +43,7 @@ def read_decoded(raw: Chunks, options: ReadOptions, read: Callable[[Chunks], T])
         texts = _decoded(raw(size), encoding, cure)
         return _checked((text.encode(errors="replace") for text in texts), cure)
 
-    return read(transcoded), encoding
+    return read(transcoded, False), encoding
 
 
 def _checked(chunks: Iterator[bytes], cure: str) -> Iterator[bytes]:

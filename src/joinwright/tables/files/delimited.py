@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
+from typing import IO
 
 import polars as pl
 
@@ -21,21 +23,27 @@ from joinwright.tables.files.header import (
 from joinwright.tables.files.layout import Layout, find_layout, records
 from joinwright.tables.files.options import ReadOptions
 from joinwright.tables.files.quoting import Block, standard_blocks
-from joinwright.tables.parts import Parts
+from joinwright.tables.parts import CELL_BYTES, Parts
 from joinwright.threads import side_by_side
 
 _HEAD_BYTES, _LONGEST_HEAD = 2**18, 2**24
 _NARROW = 16
+_CHECKED_AT_ONCE = 2**20
+# Polars would drop a byte-order mark, and take "x^" for the start of a compressed file.
+_MISTAKEN = re.compile(rb"\xef|x\W|\(|\x1f|\Z")
 _MARKUP = re.compile(r'\s*(?:<(?:!doctype|html|\?xml|table)\b|(?:\[\s*)?\{\s*")', re.IGNORECASE)
 _STANDARD_ROW = re.compile(rb'(?:[^"\n]++|"[^"]*+")*+(?:\n|\Z)')
 
 
-def read_delimited(raw: Chunks, options: ReadOptions, room: float) -> tuple[Parts, list[str]]:
+def read_delimited(
+    raw: Chunks, options: ReadOptions, room: float, path: Path | None = None
+) -> tuple[Parts, list[str]]:
     """The table, kept in memory if it fits in `room`, and what to know of how it was read."""
 
-    def read(chunks: Chunks) -> tuple[Parts, list[str]]:
+    def read(chunks: Chunks, is_utf8: bool) -> tuple[Parts, list[str]]:
         reader = _Reader(chunks, _layout(chunks, options), options.flag)
-        body = Parts.surveyed(reader.parts, room)
+        whole = reader.at_once(path, room) if path and is_utf8 else None
+        body = Parts.surveyed(reader.parts, room) if whole is None else Parts.of(whole)
         at = reader.layout.header_at
         notes = describe_skipped(reader.layout.rows[:at], reader.rows - body.height)
         return table_under(reader.header, at, body), notes
@@ -106,6 +114,37 @@ class _Reader:
             block = following
         self.rows = rows
 
+    def at_once(self, path: Path, room: float) -> pl.DataFrame | None:
+        """All the parts, if Polars can take the file just as it is, which is a quarter faster."""
+        layout, size = self.layout, path.stat().st_size
+        if layout.header_at or layout.spaced:
+            return None
+        blocks = standard_blocks(self.chunks(_CHECKED_AT_ONCE), layout.separator, spaced=False)
+        self.header, first = self._past_the_header(blocks)
+        width, lines = len(self.header), size * first.last_line / max(len(first.data), 1)
+        if first.mended or width > _NARROW or size + CELL_BYTES * lines * width > room:
+            return None
+
+        def last_if_unmended() -> Block | None:
+            last = first
+            for last in blocks:
+                if last.mended:
+                    return None
+            return last
+
+        with suppress(pl.exceptions.PolarsError), path.open("rb", buffering=0) as file:
+            if _MISTAKEN.match(file.read(5).removeprefix(codecs.BOM_UTF8)):
+                return None
+            file.seek(0)
+            parse = partial(self._read_csv, file, skip=1, trim=False)
+            body, last = side_by_side(parse, last_if_unmended, worth_it=size > _HEAD_BYTES)
+            if last:
+                self.rows = body.height
+                if body.height > 1 and not last.data.endswith(b"\n"):
+                    self._refuse_cut_row(last)
+                return without_empty_rows(body)
+        return None
+
     def _past_the_header(self, blocks: Iterator[Block]) -> tuple[list[str], Block]:
         above = self.layout.header_at
         for block in blocks:
@@ -123,12 +162,14 @@ class _Reader:
         return self._cells(data, trim=True)
 
     def _cells(self, data: bytes, trim: bool) -> pl.DataFrame:
-        # Polars would drop a byte-order mark, and take "x^" for the start of a compressed file.
-        guard = b"\n" if re.match(rb"\xef|x\W|\(|\x1f|\Z", data) else b""
+        guard = b"\n" if _MISTAKEN.match(data) else b""
+        return self._read_csv(guard + data, len(guard), trim)
+
+    def _read_csv(self, source: bytes | IO[bytes], skip: int, trim: bool) -> pl.DataFrame:
         return pl.read_csv(
-            guard + data,
+            source,
             has_header=False,
-            skip_rows=len(guard),
+            skip_rows=skip,
             separator=self.layout.separator,
             schema={str(at): pl.String for at in range(len(self.header))},
             missing_columns="insert",

@@ -22,7 +22,7 @@ class _Digits(str):
 
 
 def read_json_lines(raw: Chunks, options: ReadOptions) -> pl.DataFrame:
-    text, _ = read_decoded(raw, options, lambda chunks: b"".join(chunks(_CHUNK)).decode())
+    text, _ = read_decoded(raw, options, lambda chunks, _: b"".join(chunks(_CHUNK)).decode())
     # JSON strings can hold other line separators, such as U+2028, so splitlines would be wrong.
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     rows = [_row(line, number) for number, line in enumerate(lines, 1) if line.strip()]

@@ -21,6 +21,8 @@ class Block(NamedTuple):
     data: bytes
     #: The line of the file on which it ends.
     last_line: int
+    #: Whether the bytes differ from the file's.
+    mended: bool
 
 
 class _Lines(NamedTuple):
@@ -36,14 +38,15 @@ def standard_blocks(chunks: Iterable[bytes], separator: str, spaced: bool) -> It
 
     def standard(data: bytes, is_last: bool) -> tuple[Block, bytes]:
         """The whole rows at the start of `data`, and what is left of it."""
-        left = b""
+        left, given = b"", data
         lines = None if spaced else _lines_if_standard(data, separator)
         if lines is None or (lines.is_open and is_last):
             text, open_cell = _standardise(data.decode(), separator, spaced, line, is_last)
             data, left = text.encode(), open_cell.encode()
             lines = _Lines(data.count(b"\n"), bool(left))
         end = _last_row_start(data) if lines.is_open else len(data)
-        return Block(data[:end], line + lines.ends - data.count(b"\n", end)), data[end:] + left
+        last_line = line + lines.ends - data.count(b"\n", end)
+        return Block(data[:end], last_line, data is not given), data[end:] + left
 
     for chunk in chunks:
         rest += chunk

@@ -129,7 +129,9 @@ def _open(source: _Source, options: ReadOptions, room: float) -> tuple[Parts, li
             raise InvalidInput(f"it is {kind}.")
     if file_format == Format.JSON_LINES:
         return Parts.of(read_json_lines(source.chunks, options)), []
-    return read_delimited(source.chunks, options, room)
+    return read_delimited(
+        source.chunks, options, room, source.path if source.kept is None else None
+    )
 
 
 def _parquet_parts(source: _Source) -> Iterator[pl.DataFrame]:
