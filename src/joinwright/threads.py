@@ -78,10 +78,14 @@ def side_by_side(first: Callable[[], S], second: Callable[[], T], worth_it: bool
 
 def in_turn(work: Callable[[slice], object], count: int, size: int) -> None:
     """Run `work` over `range(count)` slice after slice, between which Ctrl-C can stop it."""
-    for at in range(0, count, size):
-        _unless_stopped(work, slice(at, min(at + size, count)))
+    for part in _slices(count, size):
+        _unless_stopped(work, part)
 
 
 def in_chunks(work: Callable[[slice], T], count: int, size: int) -> Iterator[T]:
     """Run `work` over `range(count)` in slices, and give the results in order."""
-    return in_parallel(work, (slice(at, min(at + size, count)) for at in range(0, count, size)))
+    return in_parallel(work, _slices(count, size))
+
+
+def _slices(count: int, size: int) -> Iterator[slice]:
+    return (slice(at, min(at + size, count)) for at in range(0, count, size))

@@ -9,8 +9,7 @@ from itertools import count
 
 import polars as pl
 
-from joinwright.errors import InvalidInput
-from joinwright.matching.distinct import LONGEST_KEY
+from joinwright.matching.distinct import refuse_long_keys
 from joinwright.tables.parts import Parts
 from joinwright.tables.whole import read_column
 
@@ -62,13 +61,8 @@ def _within_limit(keys: Parts, names: list[str]) -> Parts:
         above = 0
         for part in keys:
             for name, cells in zip(names, part, strict=True):
-                if cells.dtype == pl.String and (cells.str.len_bytes() > LONGEST_KEY).any():
-                    for row in (cells.str.len_chars() > LONGEST_KEY).arg_true().head(1):
-                        raise InvalidInput(
-                            f"Row {above + row + 1} of column {name!r} has {len(cells[row]):,} "
-                            f"characters, and a key may have {LONGEST_KEY:,}. "
-                            "Match on a shorter column, or cut this one."
-                        )
+                if cells.dtype == pl.String:
+                    refuse_long_keys(cells, name, above)
             above += part.height
             yield part
 

@@ -75,15 +75,24 @@ def key_texts(series: pl.Series) -> pl.Series:
         # The last digits of a sum such as 0.1 + 0.2 are noise.
         series = series.zip_with(series == series.floor(), series.round_sig_figs(15))
     texts = as_text(series)
-    if (texts.str.len_bytes() > LONGEST_KEY).any():
-        for row in (texts.str.len_chars() > LONGEST_KEY).arg_true().head(1):
-            where = f" of column {series.name.strip()!r}" if series.name else ""
-            raise InvalidInput(
-                f"Row {row + 1}{where} has {len(texts[row]):,} characters, and a key may have "
-                f"{LONGEST_KEY:,}. Match on a shorter column, or cut this one."
-            )
+    refuse_long_keys(texts, series.name.strip())
     blank = is_blank(texts)
     return texts.set(blank, None) if blank.any() else texts
+
+
+def refuse_long_keys(texts: pl.Series, column: str, rows_above: int = 0) -> None:
+    if (texts.str.len_bytes() > LONGEST_KEY).any():
+        for row in (texts.str.len_chars() > LONGEST_KEY).arg_true().head(1):
+            where = f" of column {column!r}" if column else ""
+            raise InvalidInput(
+                f"Row {rows_above + row + 1}{where} has {len(texts[row]):,} characters, and a key "
+                f"may have {LONGEST_KEY:,}. Match on a shorter column, or cut this one."
+            )
+
+
+def key_frame(columns: Sequence[pl.Series]) -> pl.DataFrame:
+    """Several columns' `key_texts`, named by position."""
+    return pl.DataFrame(key_texts(column).alias(str(at)) for at, column in enumerate(columns))
 
 
 def spaced(columns: Sequence[pl.Series]) -> pl.Series:

@@ -12,7 +12,7 @@ import polars as pl
 from joinwright import progress
 from joinwright.matching import shortlist
 from joinwright.matching.agreement import ALIKE, DIFFERENT, EQUAL, LEVELS, MISSING, NEAR_MISS, Field
-from joinwright.matching.distinct import Keys, distinct_rows, key_texts, spaced
+from joinwright.matching.distinct import Keys, distinct_rows, key_frame, spaced
 from joinwright.matching.lookup import Lookup, first_in_block, width_for
 from joinwright.matching.options import Options
 from joinwright.matching.ranking import Ranking
@@ -60,8 +60,7 @@ def look_up_records(
 
 
 def _records(columns: Sequence[pl.Series], blocks: Array | None) -> tuple[Column, Keys]:
-    cells = pl.DataFrame(key_texts(column).alias(str(at)) for at, column in enumerate(columns))
-    cells, kept_blocks, keys = distinct_rows(cells, blocks)
+    cells, kept_blocks, keys = distinct_rows(key_frame(columns), blocks)
     return Column(spaced(cells.get_columns()), kept_blocks), keys
 
 

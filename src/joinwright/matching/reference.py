@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from joinwright.matching.distinct import Keys, distinct, key_texts, ranks, spaced
+from joinwright.matching.distinct import Keys, distinct, key_frame, ranks, spaced
 from joinwright.methods.column import Column, Keeping
 from joinwright.text.kernels import Array
 from joinwright.text.numbering import Buckets
@@ -40,7 +40,7 @@ class Reference(Keeping):
 
     def blocks_of(self, exact: Sequence[pl.Series]) -> Array:
         """The same numbers for another table's cells, and one more for all that are not here."""
-        cells, blocks = _cells(exact), self.blocks
+        cells, blocks = key_frame(exact), self.blocks
         assert blocks is not None
         ours, theirs = self.once(_rows_by_cells).pairs(cells.hash_rows().to_numpy(), 1)
         same = (
@@ -59,12 +59,8 @@ def _distinct(reference: Reference, decimal: str | None) -> tuple[Column, Keys]:
     return distinct(reference.texts, reference.blocks, decimal)
 
 
-def _cells(columns: Sequence[pl.Series]) -> pl.DataFrame:
-    return pl.DataFrame(key_texts(column).alias(str(at)) for at, column in enumerate(columns))
-
-
 def _own_cells(reference: Reference) -> pl.DataFrame:
-    return _cells(reference.exact)
+    return key_frame(reference.exact)
 
 
 def _any_blank(cells: pl.DataFrame) -> Array:
